@@ -1,0 +1,72 @@
+# make            builds build/moonlit
+# make run        opens the window (FILE=... for another file); with no display, writes a picture
+# make test       runs every test
+# make sanitize   runs them under AddressSanitizer and UndefinedBehaviorSanitizer
+# make lint       checks format, warnings and types; make format mends the format
+# make bench      times the scenes, reloading and starting
+# make assets     makes the textures and the manual's pictures again
+
+BUILD ?= build
+FILE ?= materials/blinn_phong.lua
+MAKEFLAGS += -j$(shell nproc)
+
+# These are looked up at first use, after any missing package has been installed.
+once = $(eval $(1) := $(2))$($(1))
+LIBRARIES = lua5.4 sdl2 stb fontconfig
+LLVM_CONFIG ?= $(shell scripts/packages.sh llvm-config)
+INCLUDES = $(call once,INCLUDES,$(patsubst -I%,-isystem%,$(shell pkg-config --cflags $(LIBRARIES) cglm) -I$(shell $(LLVM_CONFIG) --includedir)))
+LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) $(shell $(LLVM_CONFIG) --ldflags --libs) -lm -pthread
+
+CFLAGS ?= -O2 -g
+WARNINGS = -Wall -Wextra -Wshadow -Wmissing-prototypes -Wdouble-promotion -Wvla -Wno-missing-field-initializers -Wno-psabi
+# Contraction is off so that a picture does not depend on the compiler's choice of fused operations.
+LANGUAGE = -std=gnu11 -D_GNU_SOURCE -Isrc $(INCLUDES) -ffp-contract=off -fno-math-errno $(WARNINGS)
+COMPILE = $(CC) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) $(EXTRA) -MMD -MP
+
+# src/raster/simd is compiled once for each instruction set, and the program chooses as it starts.
+ISAS = baseline $(if $(findstring x86_64,$(shell $(CC) -dumpmachine)),avx2 avx512)
+ISA_avx2 = -mavx2 -mfma -mbmi -mbmi2 -mpopcnt
+ISA_avx512 = $(ISA_avx2) -mavx512f -mavx512vl -mavx512dq -mavx512bw
+
+SOURCES = $(filter-out src/main.c,$(wildcard src/*.c src/*/*.c))
+SIMD = $(wildcard src/raster/simd/*.c)
+OBJECTS = $(SOURCES:%.c=$(BUILD)/%.o) $(foreach isa,$(ISAS),$(SIMD:%.c=$(BUILD)/%.$(isa).o))
+C_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/c/*_test.c))
+C_FILES = $(shell find src tests -name '*.[ch]')
+
+.PHONY: all run test sanitize lint format bench assets clean packages-build packages-test
+all: $(BUILD)/moonlit
+
+packages-build:
+	@scripts/packages.sh build
+packages-test: packages-build
+	@scripts/packages.sh test
+
+$(BUILD)/moonlit $(C_TESTS): $(OBJECTS)
+	@echo "link $@" && $(CC) $(CFLAGS) $(EXTRA) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+$(BUILD)/moonlit: $(BUILD)/src/main.o
+$(C_TESTS): %: %.o
+
+$(BUILD)/%.o: %.c Makefile | packages-build
+	@mkdir -p $(@D) && echo "cc $<" && $(COMPILE) -c -o $@ $<
+
+define simd_rule
+$(BUILD)/%.$(1).o: %.c Makefile | packages-build
+	@mkdir -p $$(@D) && echo "cc $$< ($(1))" && $$(COMPILE) -DISA=$(1) $(ISA_$(1)) -c -o $$@ $$<
+endef
+$(foreach isa,$(ISAS),$(eval $(call simd_rule,$(isa))))
+
+run: all
+	@if [ -n "$$DISPLAY$$WAYLAND_DISPLAY" ]; then $(BUILD)/moonlit "$(FILE)"; else \
+	  $(BUILD)/moonlit render "$(FILE)" -o $(BUILD)/preview.png && echo "No display, so the picture is in $(BUILD)/preview.png"; fi
+
+test: all $(C_TESTS) packages-test
+	MOONLIT_BUILD=$(abspath $(BUILD)) $(BUILD)/moonlit test --trust tests
+
+sanitize:
+	$(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS="-O1 -g" EXTRA="-fsanitize=address,undefined -fno-sanitize-recover=all"
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(OBJECTS:.o=.d) $(BUILD)/src/main.d $(C_TESTS:=.d)

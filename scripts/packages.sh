@@ -1,0 +1,62 @@
+#!/bin/sh
+# packages.sh build|test|lint   installs what that job lacks on Debian and Ubuntu, and lists it elsewhere
+# packages.sh llvm-config       prints the llvm-config to build with
+set -eu
+
+llvm_config() {
+    for name in llvm-config $(seq -f 'llvm-config-%g' 30 -1 14); do
+        version=$("$name" --version 2>/dev/null) || continue
+        if [ "${version%%.*}" -ge 14 ] && [ -e "$("$name" --includedir)/llvm-c/LLJIT.h" ]; then
+            echo "$name"
+            return 0
+        fi
+    done
+    return 1
+}
+
+missing=
+need() {
+    package=$1
+    shift
+    "$@" >/dev/null 2>&1 || missing="$missing $package"
+}
+
+case $1 in
+llvm-config)
+    llvm_config || echo llvm-config
+    exit
+    ;;
+build)
+    need build-essential command -v "${CC:-cc}"
+    need pkg-config command -v pkg-config
+    need liblua5.4-dev pkg-config lua5.4
+    need libsdl2-dev pkg-config sdl2
+    need libcglm-dev pkg-config cglm
+    need libstb-dev pkg-config stb
+    need libfontconfig-dev pkg-config fontconfig
+    need fonts-dejavu-core sh -c 'fc-list :spacing=mono | grep -q .'
+    [ -n "${LLVM_CONFIG:-}" ] || need llvm-dev llvm_config
+    ;;
+test)
+    need lua5.4 command -v lua5.4
+    need xvfb command -v Xvfb
+    need xdotool command -v xdotool
+    ;;
+lint)
+    need clang-format command -v clang-format
+    need clang-tidy command -v clang-tidy
+    need lua-check command -v luacheck
+    ;;
+esac
+[ -n "$missing" ] || exit 0
+
+if ! command -v apt-get >/dev/null; then
+    echo "Please install your system's packages for these (Debian's names):$missing" >&2
+    exit 1
+fi
+echo "Installing:$missing"
+as_root=
+[ "$(id -u)" = 0 ] || as_root=sudo
+$as_root apt-get update -qq
+# shellcheck disable=SC2086
+$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing

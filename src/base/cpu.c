@@ -1,0 +1,24 @@
+#include "base/cpu.h"
+
+#include <sched.h>
+#include <stddef.h>
+
+const char *const isa_names[] = {"baseline", "avx2", "avx512", NULL};
+
+Isa cpu_best_isa(void) {
+#ifdef __x86_64__
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") || !__builtin_cpu_supports("bmi2"))
+        return ISA_BASELINE;
+    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
+        __builtin_cpu_supports("avx512bw"))
+        return ISA_AVX512;
+    return ISA_AVX2;
+#else
+    return ISA_BASELINE;
+#endif
+}
+
+int cpu_count(void) {
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}

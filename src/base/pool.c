@@ -1,0 +1,91 @@
+#include "base/pool.h"
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include <pthread.h>
+#include <sched.h>
+#include <semaphore.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+/* Waking a sleeping thread costs as much as a small stage of a frame, so a wait begins by spinning. */
+static const double SPIN_SECONDS = 300e-6;
+
+typedef struct {
+    Pool *pool;
+    int index;
+    pthread_t thread;
+    sem_t start;
+} Worker;
+
+struct Pool {
+    Worker workers[MAX_THREADS];
+    int started; /* workers 1 to started have a thread */
+    sem_t finished;
+    PoolJob *job; /* NULL tells a woken worker to end */
+    void *context;
+    int count;
+    atomic_int next;
+};
+
+static void await(sem_t *semaphore) {
+    for (double start = clock_seconds(); clock_seconds() - start < SPIN_SECONDS; sched_yield())
+        if (sem_trywait(semaphore) == 0) return;
+    while (sem_wait(semaphore) != 0) continue; /* a signal came */
+}
+
+static void work(Pool *pool, int worker) {
+    for (int job; (job = atomic_fetch_add(&pool->next, 1)) < pool->count;) pool->job(pool->context, job, worker);
+}
+
+static void *serve(void *argument) {
+    Worker *worker = argument;
+    for (await(&worker->start); worker->pool->job; await(&worker->start)) {
+        work(worker->pool, worker->index);
+        sem_post(&worker->pool->finished);
+    }
+    return NULL;
+}
+
+/* Workers inherit a full signal mask: signals belong to the thread that runs Lua. */
+static void start_workers(Pool *pool, int helpers) {
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    while (pool->started < helpers) {
+        Worker *worker = &pool->workers[pool->started + 1];
+        *worker = (Worker){.pool = pool, .index = pool->started + 1};
+        sem_init(&worker->start, 0, 0);
+        if (pthread_create(&worker->thread, NULL, serve, worker) != 0) break;
+        pool->started++;
+    }
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+Pool *pool_create(void) {
+    Pool *pool = memory_zeroed(1, sizeof(Pool));
+    sem_init(&pool->finished, 0, 0);
+    return pool;
+}
+
+void pool_destroy(Pool *pool) {
+    if (!pool) return;
+    pool->job = NULL;
+    for (int k = 1; k <= pool->started; k++) sem_post(&pool->workers[k].start);
+    for (int k = 1; k <= pool->started; k++) pthread_join(pool->workers[k].thread, NULL);
+    free(pool);
+}
+
+void pool_run(Pool *pool, int threads, int count, PoolJob *job, void *context) {
+    int helpers = MIN(MIN(threads, count), MAX_THREADS) - 1;
+    if (helpers > pool->started) start_workers(pool, helpers);
+    helpers = MIN(helpers, pool->started);
+    pool->job = job;
+    pool->context = context;
+    pool->count = count;
+    atomic_store(&pool->next, 0);
+    for (int k = 1; k <= helpers; k++) sem_post(&pool->workers[k].start);
+    work(pool, 0);
+    for (int k = 1; k <= helpers; k++) await(&pool->finished);
+}

@@ -1,0 +1,84 @@
+/* What the rasterizer and the two engines agree on: how a kernel is called, and how texels lie in memory. */
+#pragma once
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum {
+    KERNEL_MAX_WIDTH = 64,           /* a kernel may touch lanes up to the next multiple of this past its count */
+    KERNEL_BATCH = 256,              /* the most lanes in one call */
+    PLANE_LANES = KERNEL_BATCH + 16, /* room to spill one vector, and an odd count of cache lines */
+    MAX_VARYINGS = 256,              /* floats that a vertex function may add to the standard ones */
+    MAX_PLANES = MAX_VARYINGS + 32,
+    MAX_LOOP_TRIPS = 1 << 24,
+};
+
+/* One float for each lane. A lane is a vertex or a pixel; four pixels in a row of lanes make a quad, from its bottom
+ * left to its top right. */
+typedef struct {
+    _Alignas(64) float lane[PLANE_LANES];
+} Plane;
+
+typedef enum { SHADER_VERTEX, SHADER_FRAGMENT, SHADER_KINDS } ShaderKind;
+
+/* A vertex kernel reads the mesh's attributes, and writes the clip position and then its varyings. */
+enum {
+    VERTEX_POSITION = 0,
+    VERTEX_NORMAL = 3,
+    VERTEX_TANGENT = 6,
+    VERTEX_UV = 10,
+    VERTEX_UV2 = 12,
+    VERTEX_COLOR = 14,
+    VERTEX_INPUTS = 18,
+    VERTEX_CLIP_OUTPUTS = 4,
+};
+
+/* A fragment kernel reads these and then the varyings, and writes red, green, blue and alpha. */
+enum { FRAGMENT_X, FRAGMENT_Y, FRAGMENT_FRONT, FRAGMENT_VARYINGS };
+
+/* A status above zero is the number of the trap that the lane ran into. */
+enum { LANE_ABSENT = -2, LANE_HELPER = -1, LANE_LIVE = 0 };
+
+typedef union {
+    float f;
+    int64_t i;
+} Uniform;
+
+typedef struct {
+    const Uniform *frame_uniforms, *draw_uniforms;
+    const Plane *in;
+    Plane *out;
+    int32_t *status; /* for each lane; discarding makes it a helper */
+    const atomic_int *cancelled;
+    void *context;
+    int64_t count;
+} KernelCall;
+
+typedef enum { KERNEL_DONE, KERNEL_TRAPPED, KERNEL_CANCELLED } KernelResult;
+
+/* A kernel stops soon after a trap, leaving every lane before the trapped one finished. */
+typedef KernelResult KernelFunction(const KernelCall *call);
+
+typedef struct {
+    KernelFunction *run;
+    const bool *reads; /* by plane; the others need not be filled in */
+    bool needs_quads, discards;
+    bool uses_status; /* otherwise the caller need not fill it in */
+} Kernel;
+
+/* A texture is one sheet of texels. Each mip level has a border of one texel that repeats its far side, so the four
+ * texels of a bilinear read are always two pairs of neighbours. Level 0 fills the first rows, and the other levels
+ * stand side by side in a band above it. Rows run from the bottom of the picture to its top. */
+typedef enum { TEXELS_UNORM16, TEXELS_FLOAT } TexelFormat; /* four channels each */
+typedef enum { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR } Wrap;
+typedef enum { FILTER_TRILINEAR, FILTER_BILINEAR, FILTER_POINT } Filter;
+
+enum { LEVEL_GAP = 3 }; /* two borders, and one texel for a level whose width has shrunk to nothing */
+
+typedef struct {
+    void *data;
+    TexelFormat format;
+    int width, height, levels;
+    int stride; /* in texels */
+} Texels;
