@@ -1,0 +1,192 @@
+#include "ir/ir.h"
+
+#include "ir/fold.h"
+#include "ir/rewrite.h"
+#include <assert.h>
+#include <stdlib.h>
+
+const OpInfo op_info[] = {
+#define OP(name, type, operands, cost, value) {TYPE_##type, operands, cost},
+#include "ir/ops.h"
+#undef OP
+};
+
+Node known_markers[] = {{.type = TYPE_BOOL}, {.type = TYPE_INT}, {.type = TYPE_FLOAT}};
+
+Ir *ir_create(void) { return memory_zeroed(1, sizeof(Ir)); }
+
+void ir_destroy(Ir *ir) {
+    if (!ir) return;
+    arena_release(&ir->arena);
+    map_release(&ir->shared);
+    free(ir->lanes.at);
+    free(ir->uniforms.at);
+    free(ir->tables.at);
+    free(ir);
+}
+
+bool ir_is_visible(const Node *node) { return !node->dropped && !(node->scope && node->scope->closed); }
+
+static Node draft(Op op, Type type, int detail, Scalar a, Scalar b) {
+    return (Node){
+        .op = op, .type = type, .stage = STAGE_LANE, .detail = detail, .in = {a, b, s_bool(false)}, .range = RANGE_ALL};
+}
+
+static Scalar append(Ir *ir, Node model) {
+    Node *node = arena_copy(&ir->arena, &model, sizeof model);
+    node->ir = ir;
+    node->site = ir->site;
+    if (node->stage == STAGE_LANE) {
+        node->id = ir->lanes.count;
+        node->scope = ir->scope;
+        PUSH(ir->lanes, node);
+        ir->work += node->op <= OP_QUAD && node->type != TYPE_BOOL && node->op != OP_SELECT;
+    } else {
+        node->id = ir->uniforms.count;
+        PUSH(ir->uniforms, node);
+    }
+    return s_node(node);
+}
+
+static bool alike(const Node *a, const Node *b) {
+    return a->op == b->op && a->detail == b->detail && s_same(a->in[0], b->in[0]) && s_same(a->in[1], b->in[1]) &&
+           s_same(a->in[2], b->in[2]);
+}
+
+static Scalar share(Ir *ir, Node model) {
+    uint64_t hash = (uint64_t)model.detail;
+    for (int k = 0; k < op_info[model.op].operands; k++)
+        hash = hash_word(hash, (uintptr_t)model.in[k].node + model.in[k].known.u);
+    Node *twin = map_get(&ir->shared, model.op, hash);
+    if (twin && ir_is_visible(twin) && alike(twin, &model)) return s_node(twin);
+    Scalar result = append(ir, model);
+    map_set(&ir->shared, model.op, hash, result.node);
+    return result;
+}
+
+static bool commutes(Op op) {
+    return op == OP_ADD || op == OP_MUL || op == OP_FMA || op == OP_EQ || op == OP_IADD || op == OP_IMUL ||
+           op == OP_IMIN || op == OP_IMAX || op == OP_IAND || op == OP_IOR || op == OP_IXOR || op == OP_IEQ ||
+           op == OP_AND || op == OP_OR;
+}
+
+static bool comes_first(const Node *a, const Node *b) {
+    return a->stage != b->stage ? a->stage > b->stage : a->id >= b->id;
+}
+
+Scalar ir_apply(Op op, Scalar a, Scalar b, Scalar c) {
+    bool swap = commutes(op) && !comes_first(a.node, b.node);
+    Node model = {.op = op, .type = result_type(op, b), .in = {swap ? b : a, swap ? a : b, c}};
+    Scalar simpler;
+    if (simplify(op, model.in, &simpler)) return simpler;
+    for (int k = 0; k < op_info[op].operands; k++) {
+        model.stage = MAX(model.stage, model.in[k].node->stage);
+        if (model.in[k].node->ir) model.ir = model.in[k].node->ir;
+    }
+    assert(model.ir);
+    if (model.stage == STAGE_LANE && op >= OP_SIN && op <= OP_MOD) return approximate(op, a, b);
+    if (model.type == TYPE_INT) {
+        model.range = range_of(op, model.in);
+        if (model.range.low == model.range.high) return s_int(model.range.low);
+    }
+    return share(model.ir, model);
+}
+
+Scalar ir_uniform(Ir *ir, Type type, Stage stage, Range range) {
+    Node model = draft(OP_UNIFORM, type, 0, s_bool(false), s_bool(false));
+    model.stage = stage;
+    model.range = range;
+    return append(ir, model);
+}
+
+Scalar ir_input(Ir *ir, int plane) {
+    return share(ir, draft(OP_INPUT, TYPE_FLOAT, plane, s_bool(false), s_bool(false)));
+}
+
+static int share_table(Ir *ir, const Scalar *items, int count) {
+    size_t size = (size_t)count * sizeof(Scalar);
+    for (int k = 0; k < ir->tables.count; k++)
+        if (ir->tables.at[k].count == count && memcmp(ir->tables.at[k].items, items, size) == 0) return k;
+    IrTable table = {arena_copy(&ir->arena, items, size), count, STAGE_FRAME};
+    for (int k = 0; k < count; k++) table.stage = MAX(table.stage, items[k].node->stage);
+    assert(table.stage != STAGE_LANE);
+    PUSH(ir->tables, table);
+    return ir->tables.count - 1;
+}
+
+Scalar ir_lookup(const Scalar *items, int count, Scalar index) {
+    if (s_is_known(index)) return items[MIN(index.known.u, (uint64_t)count - 1)];
+    Range range = s_range(items[0]);
+    bool all_same = true;
+    for (int k = 1; k < count; k++) {
+        range = range_join(range, s_range(items[k]));
+        all_same &= s_same(items[k], items[0]);
+    }
+    if (all_same) return items[0];
+    Ir *ir = index.node->ir;
+    Node model = draft(OP_LOOKUP, items[0].node->type, share_table(ir, items, count), index, s_bool(false));
+    model.stage = MAX(index.node->stage, ir->tables.at[model.detail].stage);
+    model.range = range;
+    return share(ir, model);
+}
+
+Scalar ir_quad(Scalar value, int pattern) {
+    if (!s_varies(value)) return value;
+    return share(value.node->ir, draft(OP_QUAD, value.node->type, pattern, value, s_bool(false)));
+}
+
+void ir_effect(Ir *ir, Op op, int detail, Scalar a, Scalar b) { append(ir, draft(op, TYPE_BOOL, detail, a, b)); }
+
+void ir_open_region(Ir *ir, Scalar lanes) {
+    ir->scope = append(ir, draft(OP_REGION, TYPE_BOOL, 0, lanes, s_bool(false))).node;
+}
+
+static void close_scope(Ir *ir, Op end) {
+    ir_effect(ir, end, 0, s_bool(false), s_bool(false));
+    ir->scope->closed = true;
+    ir->scope = ir->scope->scope;
+}
+
+void ir_close_region(Ir *ir) {
+    assert(ir->scope && ir->scope->op == OP_REGION);
+    close_scope(ir, OP_END);
+}
+
+Scalar ir_open_loop(Ir *ir, Scalar lanes, int trap) {
+    ir->scope = append(ir, draft(OP_LOOP, TYPE_BOOL, trap, lanes, s_bool(false))).node;
+    return s_node(ir->scope);
+}
+
+Scalar ir_phi(Ir *ir, Scalar first, Range range) {
+    Node model = draft(OP_PHI, first.node->type, 0, first, first);
+    model.range = range;
+    return append(ir, model);
+}
+
+void ir_feed_phi(Scalar phi, Scalar next) {
+    assert(phi.node->type == next.node->type);
+    phi.node->in[1] = next;
+}
+
+Scalar ir_latch(Ir *ir, Scalar lanes, Scalar value) {
+    assert(ir->scope && ir->scope->op == OP_LOOP);
+    if (!s_varies(value) || value.node->id < ir->scope->id) return value;
+    Node model = draft(OP_LATCH, value.node->type, 0, lanes, value);
+    model.range = value.node->range;
+    return share(ir, model);
+}
+
+void ir_close_loop(Ir *ir, Scalar continuing) {
+    assert(ir->scope && ir->scope->op == OP_LOOP);
+    ir->scope->in[1] = continuing;
+    close_scope(ir, OP_REPEAT);
+}
+
+IrMark ir_mark(const Ir *ir) { return (IrMark){ir->lanes.count, ir->work, ir->scope}; }
+
+void ir_rollback(Ir *ir, IrMark mark) {
+    assert(!mark.scope || !mark.scope->closed);
+    while (ir->lanes.count > mark.lanes) ir->lanes.at[--ir->lanes.count]->dropped = true;
+    ir->work = mark.work;
+    ir->scope = mark.scope;
+}

@@ -1,0 +1,162 @@
+#include "ir/program.h"
+
+#include "ir/fold.h"
+#include <stdlib.h>
+
+typedef struct {
+    Program *program;
+    bool *lane_needed, *uniform_needed;
+    int *table_place; /* of its items' places, in `numbers` */
+    ARRAY(const Node *) pending;
+} Builder;
+
+static void need(Builder *builder, const Node *node) {
+    if (!node || node->stage == STAGE_KNOWN) return;
+    bool *needed = node->stage == STAGE_LANE ? &builder->lane_needed[node->id] : &builder->uniform_needed[node->id];
+    if (!*needed) PUSH(builder->pending, node);
+    *needed = true;
+}
+
+static void mark_needed(Builder *builder) {
+    const Ir *ir = builder->program->ir;
+    /* A loop is an effect too: one that never ends is an error, even if nothing reads what it computes. */
+    for (int k = 0; k < ir->lanes.count; k++)
+        if (ir->lanes.at[k]->op >= OP_TRAP || ir->lanes.at[k]->op == OP_LOOP) need(builder, ir->lanes.at[k]);
+    while (builder->pending.count) {
+        const Node *node = builder->pending.at[--builder->pending.count];
+        need(builder, node->scope);
+        for (int k = 0; k < op_info[node->op].operands; k++) need(builder, node->in[k].node);
+        if (node->op == OP_LOOKUP)
+            for (int k = 0; k < ir->tables.at[node->detail].count; k++)
+                need(builder, ir->tables.at[node->detail].items[k].node);
+    }
+}
+
+static int place_of(Program *program, Scalar s) {
+    if (!s_is_known(s)) return s.node->id;
+    PUSH(program->numbers, s.known);
+    return program->numbers.count - 1;
+}
+
+static int place_of_table(Builder *builder, int number) {
+    Program *program = builder->program;
+    if (builder->table_place[number]) return builder->table_place[number];
+    const IrTable *table = &program->ir->tables.at[number];
+    int first = builder->table_place[number] = program->numbers.count;
+    for (int k = 0; k < table->count; k++) PUSH(program->numbers, (Number){0});
+    for (int k = 0; k < table->count; k++) {
+        int place = place_of(program, table->items[k]);
+        program->numbers.at[first + k].i = place;
+    }
+    return first;
+}
+
+static void plan_uniform(Builder *builder, const Node *node) {
+    Program *program = builder->program;
+    UniformStep step = {.op = node->op, .result = node->id};
+    for (int k = 0; k < op_info[node->op].operands; k++) step.in[k] = place_of(program, node->in[k]);
+    if (node->op == OP_LOOKUP) {
+        step.in[1] = place_of_table(builder, node->detail);
+        step.in[2] = program->ir->tables.at[node->detail].count;
+    }
+    PUSH(program->prologue[node->stage].steps, step);
+}
+
+static int add_to_block(Program *program, Stage stage, Scalar s) {
+    UniformExport entry = {place_of(program, s), s.node->type == TYPE_FLOAT};
+    PUSH(program->prologue[stage].block, entry);
+    return program->prologue[stage].block.count - 1;
+}
+
+static uint64_t plan_table(Program *program, int number) {
+    const IrTable *table = &program->ir->tables.at[number];
+    if (program->table_slot[number] < 0) {
+        program->table_slot[number] = program_block_size(program, table->stage);
+        for (int k = 0; k < table->count; k++) add_to_block(program, table->stage, table->items[k]);
+    }
+    return hash_word(hash_word(table->stage, (uint64_t)table->count), (uint64_t)program->table_slot[number]);
+}
+
+/* Gives a uniform operand its slot. Returns what the kernel's code depends on. */
+static uint64_t plan_operand(Program *program, Scalar s, const int *position) {
+    const Node *node = s.node;
+    uint64_t hash = hash_word(node->stage, node->type);
+    if (s_is_known(s)) return hash_word(hash, s.known.u);
+    if (s_varies(s)) return hash_word(hash, (uint64_t)position[node->id]);
+    if (program->block_slot[node->id] < 0) program->block_slot[node->id] = add_to_block(program, node->stage, s);
+    return hash_bytes(hash_word(hash, (uint64_t)program->block_slot[node->id]), &node->range, sizeof node->range);
+}
+
+static void plan_lane(Program *program, const Node *node, const int *position) {
+    uint64_t detail = node->op == OP_LOOKUP ? plan_table(program, node->detail) : (uint64_t)node->detail;
+    uint64_t hash = hash_word(hash_word(hash_word(program->hash, node->op), node->type), detail);
+    for (int k = 0; k < op_info[node->op].operands; k++)
+        hash = hash_word(hash, plan_operand(program, node->in[k], position));
+    program->hash = hash_bytes(hash, &node->range, sizeof node->range);
+    program->cost += op_info[node->op].cost;
+    program->needs_quads |= node->op == OP_QUAD;
+    program->discards |= node->op == OP_DISCARD;
+    program->loops |= node->op == OP_LOOP;
+    program->traps |= node->op == OP_TRAP || node->op == OP_LOOP;
+    if (node->op == OP_INPUT) program->reads[node->detail] = true;
+}
+
+static int *unset_slots(int count) {
+    int *slots = memory_zeroed((size_t)count, sizeof(int));
+    for (int k = 0; k < count; k++) slots[k] = -1;
+    return slots;
+}
+
+void program_build(Program *program, const Ir *ir) {
+    *program =
+        (Program){ir, .block_slot = unset_slots(ir->uniforms.count), .table_slot = unset_slots(ir->tables.count)};
+    Builder builder = {program, memory_zeroed((size_t)ir->lanes.count, 1), memory_zeroed((size_t)ir->uniforms.count, 1),
+                       .table_place = memory_zeroed((size_t)ir->tables.count, sizeof(int))};
+    mark_needed(&builder);
+    for (int k = 0; k <= ir->uniforms.count; k++) PUSH(program->numbers, (Number){0});
+    for (int k = 0; k < ir->uniforms.count; k++)
+        if (builder.uniform_needed[k]) plan_uniform(&builder, ir->uniforms.at[k]);
+    int *position = unset_slots(ir->lanes.count);
+    for (int k = 0; k < ir->lanes.count; k++) {
+        Node *node = ir->lanes.at[k];
+        bool ends_scope = node->op == OP_END || node->op == OP_REPEAT;
+        if (!builder.lane_needed[ends_scope ? node->scope->id : k]) continue;
+        position[k] = program->code.count;
+        PUSH(program->code, node);
+    }
+    EACH (node, program->code) plan_lane(program, *node, position);
+    free(position);
+    free(builder.lane_needed);
+    free(builder.uniform_needed);
+    free(builder.table_place);
+    free(builder.pending.at);
+}
+
+void program_release(Program *program) {
+    for (Stage stage = STAGE_FRAME; stage < STAGE_LANE; stage++) {
+        free(program->prologue[stage].steps.at);
+        free(program->prologue[stage].block.at);
+    }
+    free(program->code.at);
+    free(program->block_slot);
+    free(program->table_slot);
+    free(program->numbers.at);
+    *program = (Program){0};
+}
+
+void program_fill_block(Program *program, Stage stage, const Number *given, Uniform *block) {
+    Number *numbers = program->numbers.at;
+    EACH (step, program->prologue[stage].steps) {
+        const int *in = step->in;
+        if (step->op == OP_UNIFORM)
+            numbers[step->result] = given[step->result];
+        else if (step->op == OP_LOOKUP)
+            numbers[step->result] = numbers[numbers[in[1] + (int)MIN(numbers[in[0]].u, (uint64_t)in[2] - 1)].i];
+        else
+            numbers[step->result] = fold(step->op, numbers[in[0]], numbers[in[1]], numbers[in[2]]);
+    }
+    EACH (entry, program->prologue[stage].block) {
+        Number value = numbers[entry->source];
+        *block++ = entry->is_float ? (Uniform){.f = (float)value.f} : (Uniform){.i = value.i};
+    }
+}

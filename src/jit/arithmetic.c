@@ -1,0 +1,152 @@
+/* The operations that only compute. No fast-math flag is set, so LLVM may not change a result. */
+#include "jit/emitter.h"
+
+static LLVMValueRef choose(const Emitter *e, LLVMValueRef bits, LLVMValueRef yes, LLVMValueRef no) {
+    return LLVMBuildSelect(e->builder, bits, yes, no, "");
+}
+
+static LLVMValueRef compare(const Emitter *e, LLVMIntPredicate how, LLVMValueRef a, LLVMValueRef b) {
+    return LLVMBuildICmp(e->builder, how, a, b, "");
+}
+
+static LLVMValueRef compare_floats(const Emitter *e, LLVMRealPredicate how, const LLVMValueRef *x) {
+    return LLVMBuildFCmp(e->builder, how, x[0], x[1], "");
+}
+
+/* Without the instruction, doubles give the same float in all but about one case in 2^29. */
+static LLVMValueRef fused(const Emitter *e, LLVMValueRef *x, bool per_lane) {
+#ifdef __x86_64__
+    if (e->isa == ISA_BASELINE) {
+        for (int k = 0; k < 3; k++) x[k] = LLVMBuildFPExt(e->builder, x[k], shaped(e, e->f64, per_lane), "");
+        LLVMValueRef sum = LLVMBuildFAdd(e->builder, LLVMBuildFMul(e->builder, x[0], x[1], ""), x[2], "");
+        return LLVMBuildFPTrunc(e->builder, sum, shaped(e, e->f32, per_lane), "");
+    }
+#endif
+    (void)per_lane;
+    return call_intrinsic(e, "llvm.fma", x, 3);
+}
+
+static LLVMValueRef truncated(const Emitter *e, LLVMValueRef value, LLVMTypeRef type) {
+    return LLVMBuildFreeze(e->builder, LLVMBuildFPToSI(e->builder, value, type, ""), "");
+}
+
+static LLVMValueRef on_floats(const Emitter *e, Op op, LLVMValueRef *x, Form form) {
+    LLVMBuilderRef b = e->builder;
+    switch (op) {
+    case OP_ADD: return LLVMBuildFAdd(b, x[0], x[1], "");
+    case OP_SUB: return LLVMBuildFSub(b, x[0], x[1], "");
+    case OP_MUL: return LLVMBuildFMul(b, x[0], x[1], "");
+    case OP_DIV: return LLVMBuildFDiv(b, x[0], x[1], "");
+    case OP_FMA: return fused(e, x, form.per_lane);
+    case OP_NEG: return LLVMBuildFNeg(b, x[0], "");
+    case OP_ABS: return call_intrinsic(e, "llvm.fabs", x, 1);
+    case OP_MIN: return choose(e, compare_floats(e, LLVMRealOLT, x), x[0], x[1]);
+    case OP_MAX: return choose(e, compare_floats(e, LLVMRealOGT, x), x[0], x[1]);
+    case OP_SQRT: return call_intrinsic(e, "llvm.sqrt", x, 1);
+    case OP_FLOOR: return call_intrinsic(e, "llvm.floor", x, 1);
+    case OP_CEIL: return call_intrinsic(e, "llvm.ceil", x, 1);
+    case OP_TRUNC: return call_intrinsic(e, "llvm.trunc", x, 1);
+    case OP_ROUND: return call_intrinsic(e, "llvm.rint", x, 1);
+    case OP_TO_INT:
+        return LLVMBuildTruncOrBitCast(b, truncated(e, x[0], shaped(e, e->i64, form.per_lane)),
+                                       type_in(e, TYPE_INT, form), "");
+    case OP_TO_INT32: return truncated(e, x[0], type_in(e, TYPE_INT, form));
+    case OP_TO_BITS: return LLVMBuildBitCast(b, x[0], type_in(e, TYPE_INT, form), "");
+    case OP_LT: return as_mask(e, compare_floats(e, LLVMRealOLT, x));
+    case OP_LE: return as_mask(e, compare_floats(e, LLVMRealOLE, x));
+    default: return as_mask(e, compare_floats(e, LLVMRealOEQ, x));
+    }
+}
+
+/* No processor divides integers in vectors, but doubles give the exact floor for 32-bit operands. */
+static LLVMValueRef quotient_by_doubles(const Emitter *e, const LLVMValueRef *x, bool is_signed, bool per_lane) {
+    LLVMBuilderRef b = e->builder;
+    LLVMTypeRef doubles = shaped(e, e->f64, per_lane), words = shaped(e, e->i64, per_lane);
+    LLVMOpcode convert = is_signed ? LLVMSIToFP : LLVMUIToFP;
+    LLVMValueRef ratio = LLVMBuildFDiv(b, LLVMBuildCast(b, convert, x[0], doubles, ""),
+                                       LLVMBuildCast(b, convert, x[1], doubles, ""), "");
+    LLVMValueRef shifter = LLVMConstReal(e->f64, 0x1.8p52); /* adding it leaves a whole number in the low bits */
+    if (per_lane) shifter = splat(e, shifter);
+    LLVMValueRef shifted = LLVMBuildFAdd(b, call_intrinsic(e, "llvm.floor", &ratio, 1), shifter, "");
+    return LLVMBuildSub(b, LLVMBuildBitCast(b, shifted, words, ""), LLVMBuildBitCast(b, shifter, words, ""), "");
+}
+
+/* Dividing by 0, or the least integer by -1, would stop the processor. */
+static LLVMValueRef quotient_by_instruction(const Emitter *e, const LLVMValueRef *x) {
+    LLVMBuilderRef b = e->builder;
+    LLVMTypeRef type = LLVMTypeOf(x[0]);
+    LLVMValueRef one = constant(e, type, 1), zero = LLVMConstNull(type);
+    LLVMValueRef awkward = compare(e, LLVMIntULE, LLVMBuildAdd(b, x[1], one, ""), one);
+    LLVMValueRef divisor = choose(e, awkward, one, x[1]), whole = LLVMBuildSDiv(b, x[0], divisor, "");
+    LLVMValueRef inexact = compare(e, LLVMIntNE, LLVMBuildMul(b, whole, divisor, ""), x[0]);
+    LLVMValueRef negative = compare(e, LLVMIntSLT, LLVMBuildXor(b, x[0], divisor, ""), zero);
+    LLVMValueRef floored =
+        LLVMBuildAdd(b, whole, LLVMBuildSExt(b, LLVMBuildAnd(b, inexact, negative, ""), type, ""), "");
+    return choose(e, awkward, LLVMBuildSub(b, zero, x[0], ""), floored);
+}
+
+static LLVMValueRef quotient(const Emitter *e, const LLVMValueRef *x, IntegerMode mode, bool per_lane) {
+    return mode == READS_64 ? quotient_by_instruction(e, x)
+                            : quotient_by_doubles(e, x, mode == READS_SIGNED_32, per_lane);
+}
+
+static LLVMValueRef on_integers(const Emitter *e, Op op, const LLVMValueRef *x, IntegerMode mode, bool per_lane) {
+    LLVMBuilderRef b = e->builder;
+    LLVMTypeRef type = LLVMTypeOf(x[0]), floats = shaped(e, e->f32, per_lane);
+    bool is_unsigned = mode == READS_UNSIGNED_32;
+    LLVMIntPredicate less = is_unsigned ? LLVMIntULT : LLVMIntSLT;
+    LLVMValueRef by =
+        op >= OP_SHL && op <= OP_SAR ? LLVMBuildAnd(b, x[1], constant(e, type, mode == READS_64 ? 63 : 31), "") : NULL;
+    switch (op) {
+    case OP_IADD: return LLVMBuildAdd(b, x[0], x[1], "");
+    case OP_ISUB: return LLVMBuildSub(b, x[0], x[1], "");
+    case OP_IMUL: return LLVMBuildMul(b, x[0], x[1], "");
+    case OP_IDIV: return quotient(e, x, mode, per_lane);
+    case OP_IMOD:
+        return LLVMBuildSub(
+            b, x[0], LLVMBuildMul(b, x[1], LLVMBuildTruncOrBitCast(b, quotient(e, x, mode, per_lane), type, ""), ""),
+            "");
+    case OP_IMIN: return choose(e, compare(e, less, x[0], x[1]), x[0], x[1]);
+    case OP_IMAX: return choose(e, compare(e, less, x[0], x[1]), x[1], x[0]);
+    case OP_IAND: return LLVMBuildAnd(b, x[0], x[1], "");
+    case OP_IOR: return LLVMBuildOr(b, x[0], x[1], "");
+    case OP_IXOR: return LLVMBuildXor(b, x[0], x[1], "");
+    case OP_SHL: return LLVMBuildShl(b, x[0], by, "");
+    case OP_SHR: return LLVMBuildLShr(b, x[0], by, "");
+    case OP_SAR: return LLVMBuildBinOp(b, is_unsigned ? LLVMLShr : LLVMAShr, x[0], by, "");
+    case OP_TO_FLOAT: return LLVMBuildCast(b, is_unsigned ? LLVMUIToFP : LLVMSIToFP, x[0], floats, "");
+    case OP_FROM_BITS: return LLVMBuildBitCast(b, x[0], floats, "");
+    case OP_ILT: return as_mask(e, compare(e, less, x[0], x[1]));
+    case OP_IEQ: return as_mask(e, compare(e, LLVMIntEQ, x[0], x[1]));
+    case OP_ULT: return as_mask(e, compare(e, LLVMIntULT, x[0], x[1]));
+    default: return x[0];
+    }
+}
+
+static LLVMValueRef on_booleans(const Emitter *e, Op op, const LLVMValueRef *x) {
+    switch (op) {
+    case OP_AND: return LLVMBuildAnd(e->builder, x[0], x[1], "");
+    case OP_OR: return LLVMBuildOr(e->builder, x[0], x[1], "");
+    case OP_NOT: return LLVMBuildNot(e->builder, x[0], "");
+    default: return choose(e, as_bits(e, x[0]), x[1], x[2]);
+    }
+}
+
+static LLVMValueRef within_quads(const Emitter *e, LLVMValueRef value, int pattern) {
+    int picks[MAX_VECTOR_LANES];
+    for (int k = 0; k < e->lanes; k++) picks[k] = k / 4 * 4 + (pattern >> k % 4 * 2 & 3);
+    return shuffle(e, value, value, picks, e->lanes);
+}
+
+LLVMValueRef emit_arithmetic(Emitter *e, const Node *node, Form form) {
+    IntegerMode mode = plan_integer_mode(e->plan, node);
+    LLVMValueRef x[3] = {0};
+    for (int k = 0; k < op_info[node->op].operands; k++)
+        x[k] = operand(e, node->in[k], (Form){form.per_lane, mode == READS_64, form.strand});
+    if (node->op == OP_QUAD) return form.per_lane ? within_quads(e, x[0], node->detail) : x[0];
+    if (node->in[0].node->type == TYPE_FLOAT) return on_floats(e, node->op, x, form);
+    if (node->in[0].node->type == TYPE_BOOL) return on_booleans(e, node->op, x);
+    LLVMValueRef result = on_integers(e, node->op, x, mode, form.per_lane);
+    if (node->type != TYPE_INT) return result;
+    return LLVMBuildIntCast2(e->builder, result, type_in(e, TYPE_INT, form), mode != READS_UNSIGNED_32, "");
+}

@@ -1,0 +1,330 @@
+/* The frame of a kernel: its loop over lanes, the program's regions and loops, and its effects. */
+#include "jit/emitter.h"
+
+#include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { TRIPS_BETWEEN_CHECKS = 1 << 14 };
+
+static int emit_scope(Emitter *e, int at);
+
+static LLVMBasicBlockRef new_block(const Emitter *e) {
+    return LLVMAppendBasicBlockInContext(e->context, e->function, "");
+}
+static LLVMBasicBlockRef here(const Emitter *e) { return LLVMGetInsertBlock(e->builder); }
+static Form lanes_of(int strand) { return (Form){.per_lane = true, .strand = strand}; }
+
+static void enter(const Emitter *e, LLVMBasicBlockRef block) {
+    LLVMBuildBr(e->builder, block);
+    LLVMPositionBuilderAtEnd(e->builder, block);
+}
+
+/* Goes on in a new block where the test holds. */
+static void go_on_if(const Emitter *e, LLVMValueRef test, LLVMBasicBlockRef otherwise) {
+    LLVMBasicBlockRef next = new_block(e);
+    LLVMBuildCondBr(e->builder, test, next, otherwise);
+    LLVMPositionBuilderAtEnd(e->builder, next);
+}
+
+static void feed(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef from) {
+    LLVMAddIncoming(phi, &value, &from, 1);
+}
+
+static LLVMValueRef any_lane(const Emitter *e, Emitted masks) {
+    LLVMValueRef all = masks.strand[0];
+    for (int s = 1; s < e->strands; s++) all = LLVMBuildOr(e->builder, all, masks.strand[s], "");
+    LLVMValueRef bits =
+        LLVMBuildBitCast(e->builder, as_bits(e, all), LLVMIntTypeInContext(e->context, (unsigned)e->lanes), "");
+    return LLVMBuildICmp(e->builder, LLVMIntNE, bits, LLVMConstNull(LLVMTypeOf(bits)), "");
+}
+
+static Emitted masks_of(Emitter *e, Scalar lanes) {
+    Emitted masks = {0};
+    for (int s = 0; s < e->strands; s++) masks.strand[s] = operand(e, lanes, lanes_of(s));
+    return masks;
+}
+
+static LLVMValueRef place_in(const Emitter *e, LLVMValueRef planes, int plane, int strand, LLVMTypeRef element) {
+    LLVMValueRef lanes = LLVMBuildGEP2(e->builder, e->i8, planes, (LLVMValueRef[]){e->first_lane}, 1, "");
+    int64_t offset = plane * (int64_t)sizeof(Plane) + (int64_t)sizeof(float) * strand * e->lanes;
+    return address_of(e, lanes, constant(e, e->i64, offset), shaped(e, element, true));
+}
+
+static LLVMValueRef load_status(const Emitter *e, int strand) {
+    return LLVMBuildLoad2(e->builder, shaped(e, e->i32, true), place_in(e, e->status, 0, strand, e->i32), "");
+}
+
+/* Those of `masks` whose status compares so with `status`. */
+static Emitted whose_status(const Emitter *e, Emitted masks, LLVMIntPredicate how, int status) {
+    for (int s = 0; s < e->strands; s++) {
+        LLVMValueRef test =
+            LLVMBuildICmp(e->builder, how, load_status(e, s), constant(e, shaped(e, e->i32, true), status), "");
+        masks.strand[s] = LLVMBuildAnd(e->builder, masks.strand[s], as_mask(e, test), "");
+    }
+    return masks;
+}
+
+static Emitted live_among(const Emitter *e, Emitted masks) { return whose_status(e, masks, LLVMIntEQ, LANE_LIVE); }
+
+static void set_status(const Emitter *e, Emitted masks, int status) {
+    masks = live_among(e, masks);
+    for (int s = 0; s < e->strands; s++) {
+        LLVMValueRef value = constant(e, shaped(e, e->i32, true), status);
+        value = LLVMBuildSelect(e->builder, as_bits(e, masks.strand[s]), value, load_status(e, s), "");
+        LLVMBuildStore(e->builder, value, place_in(e, e->status, 0, s, e->i32));
+    }
+}
+
+/* A skipped region's values are zero. */
+static void join_skipped(Emitter *e, int first, int end, LLVMBasicBlockRef skipped, LLVMBasicBlockRef ran) {
+    for (int at = first; at < end; at++) {
+        const Node *node = e->program->code.at[at];
+        if (e->plan[node->id].last_use < end) continue;
+        for (int s = 0; s < strands_of(e, node); s++) {
+            LLVMValueRef *value = &e->values[node->id].strand[s];
+            LLVMValueRef phi = LLVMBuildPhi(e->builder, LLVMTypeOf(*value), "");
+            feed(phi, LLVMConstNull(LLVMTypeOf(*value)), skipped);
+            feed(phi, *value, ran);
+            *value = phi;
+        }
+    }
+}
+
+static int emit_region(Emitter *e, const Node *region, int at) {
+    if (!e->plan[region->id].skips) return emit_scope(e, at);
+    Scalar lanes = region->in[0];
+    LLVMValueRef entered =
+        e->plan[region->id].per_lane ? any_lane(e, masks_of(e, lanes)) : operand(e, lanes, (Form){0});
+    LLVMBasicBlockRef skipped = here(e), after = new_block(e);
+    go_on_if(e, entered, after);
+    int end = emit_scope(e, at);
+    LLVMBasicBlockRef ran = here(e);
+    enter(e, after);
+    join_skipped(e, at, end, skipped, ran);
+    return end;
+}
+
+/* Lanes that nobody waits for stay out of a loop: with their inputs it might never end. */
+static Emitted lanes_that_loop(Emitter *e, const Node *loop) {
+    Emitted masks = masks_of(e, loop->in[0]);
+    if (!e->program->needs_quads) return live_among(e, masks);
+    return whose_status(e, whose_status(e, masks, LLVMIntSGE, LANE_HELPER), LLVMIntSLE, LANE_LIVE);
+}
+
+/* Now and then a trip stops to see whether the frame is still wanted, and whether its budget is spent. A loop that
+ * only helpers are left in ends there. */
+static void emit_trip_check(Emitter *e, const Node *loop, Emitted continuing, LLVMBasicBlockRef again,
+                            LLVMBasicBlockRef after) {
+    LLVMBuilderRef b = e->builder;
+    LLVMValueRef trips = LLVMBuildAdd(b, LLVMBuildLoad2(b, e->i32, e->trips, ""), constant(e, e->i32, 1), "");
+    LLVMBuildStore(b, trips, e->trips);
+    LLVMValueRef since = LLVMBuildAnd(b, trips, constant(e, e->i32, TRIPS_BETWEEN_CHECKS - 1), "");
+    go_on_if(e, LLVMBuildICmp(b, LLVMIntEQ, since, LLVMConstNull(e->i32), ""), again);
+    LLVMValueRef cancelled = load_from(e, e->cancelled, LLVMConstNull(e->i64), e->i32);
+    LLVMSetVolatile(cancelled, true);
+    go_on_if(e, LLVMBuildICmp(b, LLVMIntEQ, cancelled, LLVMConstNull(e->i32), ""), e->give_up);
+    go_on_if(e, any_lane(e, live_among(e, continuing)), after);
+    go_on_if(e, LLVMBuildICmp(b, LLVMIntUGE, trips, constant(e, e->i32, MAX_LOOP_TRIPS), ""), again);
+    set_status(e, continuing, loop->detail);
+    LLVMBuildBr(b, after);
+}
+
+typedef struct {
+    const Node *node;
+    int strand;
+    LLVMValueRef phi;
+} Carried;
+
+static int emit_loop(Emitter *e, const Node *loop, int at) {
+    ARRAY(Carried) carried = {0};
+    Node *const *code = e->program->code.at;
+    Emitted entering = lanes_that_loop(e, loop);
+    for (int s = 0; s < e->strands; s++) PUSH(carried, (Carried){loop, s, entering.strand[s]});
+    for (int k = at; code[k]->op != OP_REPEAT || code[k]->scope != loop; k++) {
+        if (code[k]->scope != loop || (code[k]->op != OP_PHI && code[k]->op != OP_LATCH)) continue;
+        Scalar first = code[k]->op == OP_PHI ? code[k]->in[0] : s_zero(code[k]->type);
+        for (int s = 0; s < strands_of(e, code[k]); s++)
+            PUSH(carried, (Carried){code[k], s, operand(e, first, form_of(e, code[k], s))});
+    }
+    LLVMBasicBlockRef before = here(e), head = new_block(e), again = new_block(e), after = new_block(e);
+    enter(e, head);
+    EACH (c, carried) {
+        LLVMValueRef first = c->phi;
+        c->phi = e->values[c->node->id].strand[c->strand] = LLVMBuildPhi(e->builder, LLVMTypeOf(first), "");
+        feed(c->phi, first, before);
+    }
+    int end = emit_scope(e, at);
+    Emitted continuing = masks_of(e, loop->in[1]);
+    if (e->program->discards && !e->program->needs_quads) continuing = live_among(e, continuing);
+    go_on_if(e, any_lane(e, continuing), after);
+    emit_trip_check(e, loop, continuing, again, after);
+    LLVMPositionBuilderAtEnd(e->builder, again);
+    EACH (c, carried) {
+        Scalar next = c->node->op == OP_LATCH ? s_node((Node *)c->node) : c->node->in[1];
+        feed(c->phi, c->node == loop ? continuing.strand[c->strand] : operand(e, next, form_of(e, c->node, c->strand)),
+             again);
+    }
+    LLVMBuildBr(e->builder, head);
+    LLVMPositionBuilderAtEnd(e->builder, after);
+    free(carried.at);
+    return end;
+}
+
+static void emit_words(Emitter *e, const Node *fetch, int at) {
+    for (int s = 0; s < strands_of(e, fetch); s++) {
+        LLVMValueRef words[4];
+        emit_fetch(e, fetch, form_of(e, fetch, s), words);
+        for (int k = at; k <= e->plan[fetch->id].last_use; k++) {
+            const Node *word = e->program->code.at[k];
+            if (word->op == OP_WORD && word->in[0].node == fetch)
+                e->values[word->id].strand[s] = words[word->in[1].known.i];
+        }
+    }
+}
+
+static LLVMValueRef emit_value(Emitter *e, const Node *node, Form form) {
+    switch (node->op) {
+    case OP_INPUT:
+        return LLVMBuildLoad2(e->builder, shaped(e, e->f32, true),
+                              place_in(e, e->in, node->detail, form.strand, e->f32), "");
+    case OP_LOOKUP: return emit_lookup(e, node, form);
+    case OP_LATCH:
+        return LLVMBuildSelect(e->builder, as_bits(e, operand(e, node->in[0], form)), operand(e, node->in[1], form),
+                               e->values[node->id].strand[form.strand], "");
+    default: return emit_arithmetic(e, node, form);
+    }
+}
+
+static void emit_output(Emitter *e, const Node *node) {
+    for (int s = 0; s < e->strands; s++)
+        LLVMBuildStore(e->builder, operand(e, node->in[0], lanes_of(s)), place_in(e, e->out, node->detail, s, e->f32));
+}
+
+static void emit_discard(Emitter *e, const Node *node) {
+    set_status(e, masks_of(e, node->in[0]), LANE_HELPER);
+    go_on_if(e, any_lane(e, live_among(e, masks_of(e, s_bool(true)))), e->next_lanes);
+}
+
+/* Traps with one number and only arithmetic between them are taken together. */
+typedef struct {
+    int trap;
+    Emitted lanes;
+} Pending;
+
+static void add_trap(Emitter *e, Pending *pending, const Node *node) {
+    Emitted lanes = masks_of(e, node->in[0]);
+    for (int s = 0; pending->trap && s < e->strands; s++)
+        lanes.strand[s] = LLVMBuildOr(e->builder, lanes.strand[s], pending->lanes.strand[s], "");
+    *pending = (Pending){node->detail, lanes};
+}
+
+/* Emits up to the end of the current scope, and returns the position after it. */
+static int emit_scope(Emitter *e, int at) {
+    Pending pending = {0};
+    while (at < e->program->code.count) {
+        const Node *node = e->program->code.at[at++];
+        if (pending.trap && node->op >= OP_REGION && (node->op != OP_TRAP || node->detail != pending.trap)) {
+            set_status(e, pending.lanes, pending.trap);
+            pending.trap = 0;
+        }
+        switch (node->op) {
+        case OP_END:
+        case OP_REPEAT: return at;
+        case OP_REGION: at = emit_region(e, node, at); break;
+        case OP_LOOP: at = emit_loop(e, node, at); break;
+        case OP_FETCH: emit_words(e, node, at); break;
+        case OP_TRAP: add_trap(e, &pending, node); break;
+        case OP_DISCARD: emit_discard(e, node); break;
+        case OP_OUTPUT: emit_output(e, node); break;
+        case OP_PHI:  /* made with its loop */
+        case OP_WORD: /* made with its fetch */
+        case OP_TRACE: break;
+        default:
+            for (int s = 0; s < strands_of(e, node); s++)
+                e->values[node->id].strand[s] = emit_value(e, node, form_of(e, node, s));
+        }
+    }
+    if (pending.trap) set_status(e, pending.lanes, pending.trap);
+    return at;
+}
+
+static LLVMBasicBlockRef returning(const Emitter *e, KernelResult result) {
+    LLVMBasicBlockRef current = here(e), block = new_block(e);
+    LLVMPositionBuilderAtEnd(e->builder, block);
+    LLVMBuildRet(e->builder, constant(e, e->i32, result));
+    LLVMPositionBuilderAtEnd(e->builder, current);
+    return block;
+}
+
+static LLVMValueRef call_field(const Emitter *e, size_t offset, LLVMTypeRef type) {
+    return load_from(e, LLVMGetParam(e->function, 0), constant(e, e->i64, (int64_t)offset), type);
+}
+
+static void emit_body(Emitter *e) {
+    LLVMBuilderRef b = e->builder;
+    LLVMTypeRef bytes = LLVMPointerType(e->i8, 0);
+    LLVMPositionBuilderAtEnd(b, new_block(e));
+    e->trips = LLVMBuildAlloca(b, e->i32, "");
+    e->indices = LLVMBuildBitCast(b, LLVMBuildAlloca(b, shaped(e, e->i32, true), ""), bytes, "");
+    e->blocks[STAGE_FRAME] = call_field(e, offsetof(KernelCall, frame_uniforms), bytes);
+    e->blocks[STAGE_DRAW] = call_field(e, offsetof(KernelCall, draw_uniforms), bytes);
+    e->in = call_field(e, offsetof(KernelCall, in), bytes);
+    e->out = call_field(e, offsetof(KernelCall, out), bytes);
+    e->status = call_field(e, offsetof(KernelCall, status), bytes);
+    e->cancelled = call_field(e, offsetof(KernelCall, cancelled), bytes);
+    LLVMValueRef end =
+        LLVMBuildMul(b, call_field(e, offsetof(KernelCall, count), e->i64), constant(e, e->i64, sizeof(float)), "");
+    LLVMBasicBlockRef entry = here(e), head = new_block(e);
+    e->next_lanes = new_block(e);
+    e->give_up = returning(e, KERNEL_CANCELLED);
+
+    enter(e, head);
+    e->first_lane = LLVMBuildPhi(b, e->i64, ""); /* in bytes */
+    feed(e->first_lane, LLVMConstNull(e->i64), entry);
+    if (e->program->loops) LLVMBuildStore(b, LLVMConstNull(e->i32), e->trips);
+    emit_scope(e, 0);
+
+    enter(e, e->next_lanes);
+    if (e->program->traps) {
+        LLVMValueRef trapped = any_lane(e, whose_status(e, masks_of(e, s_bool(true)), LLVMIntSGT, LANE_LIVE));
+        go_on_if(e, LLVMBuildNot(b, trapped, ""), returning(e, KERNEL_TRAPPED));
+    }
+    LLVMValueRef next =
+        LLVMBuildAdd(b, e->first_lane, constant(e, e->i64, (int64_t)sizeof(float) * e->lanes * e->strands), "");
+    feed(e->first_lane, next, here(e));
+    LLVMBuildCondBr(b, LLVMBuildICmp(b, LLVMIntSLT, next, end, ""), head, returning(e, KERNEL_DONE));
+}
+
+LLVMModuleRef emit_kernel(LLVMContextRef context, const Program *program, Isa isa, int strands, const char *name) {
+    Emitter e = {
+        .program = program,
+        .plan = plan_program(program),
+        .isa = isa,
+        .lanes = isa_lanes(isa),
+        .strands = strands,
+        .context = context,
+        .module = LLVMModuleCreateWithNameInContext(name, context),
+        .builder = LLVMCreateBuilderInContext(context),
+        .i1 = LLVMInt1TypeInContext(context),
+        .i8 = LLVMInt8TypeInContext(context),
+        .i32 = LLVMInt32TypeInContext(context),
+        .i64 = LLVMInt64TypeInContext(context),
+        .f32 = LLVMFloatTypeInContext(context),
+        .f64 = LLVMDoubleTypeInContext(context),
+        .values = memory_zeroed((size_t)program->ir->lanes.count, sizeof(Emitted)),
+        .splats = memory_zeroed(2 * (size_t)program->ir->uniforms.count, sizeof(Recent)),
+    };
+    e.function =
+        LLVMAddFunction(e.module, name, LLVMFunctionType(e.i32, (LLVMTypeRef[]){LLVMPointerType(e.i8, 0)}, 1, false));
+    LLVMAddTargetDependentFunctionAttr(e.function, "prefer-vector-width", "512");
+    LLVMAddTargetDependentFunctionAttr(e.function, "min-legal-vector-width", "512");
+    unsigned no_unwinding = LLVMGetEnumAttributeKindForName("nounwind", strlen("nounwind"));
+    LLVMAddAttributeAtIndex(e.function, LLVMAttributeFunctionIndex, LLVMCreateEnumAttribute(context, no_unwinding, 0));
+    emit_body(&e);
+    LLVMDisposeBuilder(e.builder);
+    free(e.plan);
+    free(e.values);
+    free(e.splats);
+    return e.module;
+}

@@ -1,0 +1,100 @@
+/* Reads of memory at a place that each lane chooses. */
+#include "jit/emitter.h"
+
+#include <string.h>
+
+enum { MAX_SELECTED_ITEMS = 8 }; /* up to here a chain of selects beats a gather */
+
+static LLVMValueRef gather(const Emitter *e, LLVMValueRef base, LLVMValueRef index, LLVMTypeRef item) {
+    static const char name[] = "llvm.masked.gather";
+    LLVMValueRef slots = LLVMBuildBitCast(e->builder, base, LLVMPointerType(e->i64, 0), "");
+    LLVMTypeRef types[] = {shaped(e, item, true), shaped(e, LLVMPointerType(item, 0), true)};
+    LLVMValueRef places =
+        LLVMBuildBitCast(e->builder, LLVMBuildGEP2(e->builder, e->i64, slots, &index, 1, ""), types[1], "");
+    LLVMValueRef function = LLVMGetIntrinsicDeclaration(e->module, LLVMLookupIntrinsicID(name, strlen(name)), types, 2);
+    LLVMValueRef arguments[4] = {places};
+    unsigned count = 1;
+    if (LLVMCountParams(function) == 4) arguments[count++] = constant(e, e->i32, 4); /* an alignment, before LLVM 22 */
+    arguments[count++] = LLVMConstAllOnes(shaped(e, e->i1, true));
+    arguments[count++] = LLVMGetUndef(types[0]);
+    return LLVMBuildCall2(e->builder, LLVMGlobalGetValueType(function), function, arguments, count, "");
+}
+
+static LLVMValueRef select_among(const Emitter *e, LLVMValueRef base, LLVMValueRef index, LLVMTypeRef item, int count) {
+    LLVMValueRef result = NULL;
+    for (int k = 0; k < count; k++) {
+        LLVMValueRef value = splat(e, load_from(e, base, constant(e, e->i64, k * (int64_t)sizeof(Uniform)), item));
+        LLVMValueRef chosen = LLVMBuildICmp(e->builder, LLVMIntEQ, index, constant(e, LLVMTypeOf(index), k), "");
+        result = result ? LLVMBuildSelect(e->builder, chosen, value, result, "") : value;
+    }
+    return result;
+}
+
+LLVMValueRef emit_lookup(Emitter *e, const Node *node, Form form) {
+    LLVMBuilderRef b = e->builder;
+    const IrTable *table = &e->program->ir->tables.at[node->detail];
+    LLVMValueRef offset = constant(e, e->i64, e->program->table_slot[node->detail] * (int64_t)sizeof(Uniform));
+    LLVMValueRef base = address_of(e, e->blocks[table->stage], offset, e->i8);
+    LLVMValueRef index = operand(e, node->in[0], (Form){form.per_lane, false, form.strand});
+    index =
+        call_intrinsic(e, "llvm.umin", (LLVMValueRef[]){index, constant(e, LLVMTypeOf(index), table->count - 1)}, 2);
+    LLVMTypeRef item = node->type == TYPE_FLOAT ? e->f32 : form.wide ? e->i64 : e->i32;
+    LLVMValueRef value;
+    if (!form.per_lane)
+        value = load_from(
+            e, base, LLVMBuildMul(b, LLVMBuildZExt(b, index, e->i64, ""), constant(e, e->i64, sizeof(Uniform)), ""),
+            item);
+    else if (table->count <= MAX_SELECTED_ITEMS)
+        value = select_among(e, base, index, item, table->count);
+    else
+        value = gather(e, base, index, item);
+    if (node->type != TYPE_BOOL) return value;
+    return as_mask(e, LLVMBuildICmp(b, LLVMIntNE, value, LLVMConstNull(LLVMTypeOf(value)), ""));
+}
+
+static LLVMValueRef load_four_words(const Emitter *e, LLVMValueRef base, LLVMValueRef index) {
+    LLVMValueRef offset =
+        LLVMBuildShl(e->builder, LLVMBuildZExt(e->builder, index, e->i64, ""), constant(e, e->i64, 3), "");
+    LLVMValueRef words = load_from(e, base, offset, LLVMVectorType(e->i32, 4));
+    LLVMSetAlignment(words, 8);
+    return words;
+}
+
+/* The words of lanes `lane`, `lane` + 4 and so on, end to end. Indices come by way of the stack: loads are plentiful,
+ * and taking each out of its vector would compete with the filtering for the vector units. */
+static LLVMValueRef load_row(const Emitter *e, LLVMValueRef base, int lane, int lanes) {
+    if (lanes == 4) {
+        LLVMValueRef index = load_from(e, e->indices, constant(e, e->i64, lane * (int64_t)sizeof(int32_t)), e->i32);
+        LLVMSetVolatile(index, true);
+        return load_four_words(e, base, index);
+    }
+    int picks[MAX_VECTOR_LANES];
+    for (int k = 0; k < lanes; k++) picks[k] = k;
+    LLVMValueRef low = load_row(e, base, lane, lanes / 2), high = load_row(e, base, lane + lanes / 2, lanes / 2);
+    return shuffle(e, low, high, picks, lanes);
+}
+
+/* Within each four lanes, alternates runs of `run` words from one half of a and of b. */
+static LLVMValueRef interleave(const Emitter *e, LLVMValueRef a, LLVMValueRef b, int run, int half) {
+    int picks[MAX_VECTOR_LANES];
+    for (int k = 0; k < e->lanes; k++)
+        picks[k] = k / 4 * 4 + 2 * half + (run == 1 ? k % 4 / 2 : k % 2) + k / run % 2 * e->lanes;
+    return shuffle(e, a, b, picks, e->lanes);
+}
+
+void emit_fetch(Emitter *e, const Node *node, Form form, LLVMValueRef words[4]) {
+    LLVMValueRef base =
+        LLVMBuildIntToPtr(e->builder, operand(e, node->in[0], (Form){.wide = true}), LLVMPointerType(e->i8, 0), "");
+    LLVMValueRef index = operand(e, node->in[1], (Form){form.per_lane, false, form.strand});
+    if (!form.per_lane) {
+        LLVMValueRef all = load_four_words(e, base, index);
+        for (int k = 0; k < 4; k++) words[k] = LLVMBuildExtractElement(e->builder, all, constant(e, e->i32, k), "");
+        return;
+    }
+    LLVMBuildStore(e->builder, index, address_of(e, e->indices, LLVMConstNull(e->i64), LLVMTypeOf(index)));
+    LLVMValueRef rows[4];
+    for (int k = 0; k < 4; k++) rows[k] = load_row(e, base, k, e->lanes);
+    for (int k = 0; k < 4; k++)
+        words[k] = interleave(e, interleave(e, rows[0], rows[1], 1, k / 2), interleave(e, rows[2], rows[3], 1, k / 2),
+                              2, k % 2);
+}
