@@ -1,0 +1,152 @@
+#include "assets/mesh.h"
+
+#include "base/memory.h"
+#include <cglm/vec2.h>
+#include <cglm/vec3.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { INDEX_PADDING = 64 };
+
+bool mesh_create(Mesh *mesh, int64_t vertex_count, int64_t triangle_count, Error *error) {
+    *mesh = (Mesh){0};
+    if (triangle_count > MAX_TRIANGLES || vertex_count > 3 * (int64_t)MAX_TRIANGLES)
+        return fail(error, "a mesh of %" PRId64 " triangles is past the limit of 100 million", triangle_count);
+    mesh->vertex_count = (int)vertex_count;
+    mesh->triangle_count = (int)triangle_count;
+    mesh->indices = calloc(3 * (size_t)triangle_count + INDEX_PADDING, sizeof(uint32_t));
+    if (!mesh->indices) return fail(error, "not enough memory for the mesh");
+    return mesh_add_attribute(mesh, VERTEX_POSITION, 3, error);
+}
+
+bool mesh_add_attribute(Mesh *mesh, int first, int size, Error *error) {
+    for (int k = first; k < first + size; k++) {
+        mesh->plane[k] = calloc((size_t)mesh->vertex_count + 1, sizeof(float));
+        mesh->owns[k] = true;
+        if (!mesh->plane[k]) return fail(error, "not enough memory for the mesh");
+    }
+    return true;
+}
+
+void mesh_release(Mesh *mesh) {
+    for (int k = 0; k < VERTEX_INPUTS; k++)
+        if (mesh->owns[k]) free(mesh->plane[k]);
+    free(mesh->indices);
+    *mesh = (Mesh){0};
+}
+
+void mesh_get(const Mesh *mesh, int first, int size, uint32_t vertex, float *value) {
+    for (int k = 0; k < size; k++) value[k] = mesh->plane[first + k][vertex];
+}
+
+void mesh_set(Mesh *mesh, int first, int size, uint32_t vertex, const float *value) {
+    for (int k = 0; k < size; k++) mesh->plane[first + k][vertex] = value[k];
+}
+
+/* An attribute's change along the two sides that leave a triangle's first corner. */
+static void sides(const Mesh *mesh, const uint32_t *corners, int first, int size, vec3 side[2]) {
+    for (int s = 0; s < 2; s++)
+        for (int k = 0; k < size; k++)
+            side[s][k] = mesh->plane[first + k][corners[s + 1]] - mesh->plane[first + k][corners[0]];
+}
+
+static void add_at_corners(Mesh *mesh, const uint32_t *corners, int first, int size, const float *value) {
+    for (int k = 0; k < size; k++)
+        if (!isfinite(value[k])) return; /* one bad triangle must not spoil its neighbours */
+    for (int corner = 0; corner < 3; corner++)
+        for (int k = 0; k < size; k++) mesh->plane[first + k][corners[corner]] += value[k];
+}
+
+/* Unlike cglm's, this works for the tiny sums of a tiny model. */
+static bool make_unit(vec3 v) {
+    float largest = fmaxf(fabsf(v[0]), fmaxf(fabsf(v[1]), fabsf(v[2])));
+    if (!(largest > 0)) return false;
+    glm_vec3_divs(v, largest, v);
+    glm_vec3_normalize(v);
+    return true;
+}
+
+/* Each triangle counts by its area. */
+static void compute_normals(Mesh *mesh) {
+    for (const uint32_t *corners = mesh->indices; corners < mesh->indices + 3 * (size_t)mesh->triangle_count;
+         corners += 3) {
+        vec3 side[2], normal;
+        sides(mesh, corners, VERTEX_POSITION, 3, side);
+        glm_vec3_cross(side[0], side[1], normal);
+        add_at_corners(mesh, corners, VERTEX_NORMAL, 3, normal);
+    }
+    for (uint32_t v = 0; v < (uint32_t)mesh->vertex_count; v++) {
+        vec3 normal;
+        mesh_get(mesh, VERTEX_NORMAL, 3, v, normal);
+        mesh_set(mesh, VERTEX_NORMAL, 3, v, make_unit(normal) ? normal : (vec3){0, 1, 0});
+    }
+}
+
+static void settle_tangent(Mesh *mesh, uint32_t vertex) {
+    vec3 normal;
+    float tangent[4];
+    mesh_get(mesh, VERTEX_NORMAL, 3, vertex, normal);
+    mesh_get(mesh, VERTEX_TANGENT, 4, vertex, tangent);
+    make_unit(normal);
+    glm_vec3_muladds(normal, -glm_vec3_dot(normal, tangent), tangent);
+    if (!make_unit(tangent)) { /* the uvs give no direction, so any one in the surface serves */
+        glm_vec3_cross(fabsf(normal[1]) < 0.9F ? (vec3){0, 1, 0} : (vec3){0, 0, -1}, normal, tangent);
+        make_unit(tangent);
+    }
+    tangent[3] = tangent[3] < 0 ? -1 : 1;
+    mesh_set(mesh, VERTEX_TANGENT, 4, vertex, tangent);
+}
+
+/* The tangent points along rising u, and cross(normal, tangent) * w along rising v. */
+static void compute_tangents(Mesh *mesh) {
+    for (const uint32_t *corners = mesh->indices; corners < mesh->indices + 3 * (size_t)mesh->triangle_count;
+         corners += 3) {
+        vec3 side[2], uv[2], facing, normal;
+        sides(mesh, corners, VERTEX_POSITION, 3, side);
+        sides(mesh, corners, VERTEX_UV, 2, uv);
+        glm_vec3_cross(side[0], side[1], facing);
+        mesh_get(mesh, VERTEX_NORMAL, 3, corners[0], normal);
+        float winding = glm_signf(glm_vec2_cross(uv[0], uv[1]));
+        float tangent[4] = {[3] = winding * glm_signf(glm_vec3_dot(facing, normal))};
+        glm_vec3_muladds(side[0], winding * uv[1][1], tangent);
+        glm_vec3_muladds(side[1], -winding * uv[0][1], tangent);
+        add_at_corners(mesh, corners, VERTEX_TANGENT, 4, tangent);
+    }
+    for (uint32_t v = 0; v < (uint32_t)mesh->vertex_count; v++) settle_tangent(mesh, v);
+}
+
+static void find_bounds(Mesh *mesh) {
+    for (int k = 0; k < 3; k++) {
+        float low = INFINITY, high = -INFINITY;
+        for (int v = 0; v < mesh->vertex_count; v++) {
+            float value = mesh->plane[VERTEX_POSITION + k][v];
+            if (isfinite(value)) low = MIN(low, value), high = MAX(high, value);
+        }
+        mesh->min[k] = low <= high ? low : 0;
+        mesh->max[k] = low <= high ? high : 0;
+    }
+}
+
+static bool supply_white(Mesh *mesh, Error *error) {
+    if (!mesh_add_attribute(mesh, VERTEX_COLOR, 1, error)) return false;
+    for (int v = 0; v < mesh->vertex_count; v++) mesh->plane[VERTEX_COLOR][v] = 1;
+    for (int k = 1; k < 4; k++) mesh->plane[VERTEX_COLOR + k] = mesh->plane[VERTEX_COLOR];
+    return true;
+}
+
+bool mesh_finish(Mesh *mesh, Error *error) {
+    find_bounds(mesh);
+    if (!mesh->plane[VERTEX_UV] && !mesh_add_attribute(mesh, VERTEX_UV, 2, error)) return false;
+    if (!mesh->plane[VERTEX_COLOR] && !supply_white(mesh, error)) return false;
+    for (int k = 0; k < 2; k++)
+        if (!mesh->plane[VERTEX_UV2 + k]) mesh->plane[VERTEX_UV2 + k] = mesh->plane[VERTEX_UV + k];
+    if (!mesh->plane[VERTEX_NORMAL]) {
+        if (!mesh_add_attribute(mesh, VERTEX_NORMAL, 3, error)) return false;
+        compute_normals(mesh);
+    }
+    if (!mesh->plane[VERTEX_TANGENT]) {
+        if (!mesh_add_attribute(mesh, VERTEX_TANGENT, 4, error)) return false;
+        compute_tangents(mesh);
+    }
+    return true;
+}

@@ -1,0 +1,28 @@
+/* Triangles, with each component of each attribute in an array of its own, as vertex kernels read them. */
+#pragma once
+
+#include "base/error.h"
+#include "kernel.h"
+
+enum { MAX_TRIANGLES = 100000000 };
+
+typedef struct {
+    int vertex_count, triangle_count;
+    float *plane[VERTEX_INPUTS]; /* all set once the mesh is finished; some may share memory */
+    bool owns[VERTEX_INPUTS];
+    uint32_t *indices; /* from 0, followed by a vector's worth of zeros so that wide reads stay inside */
+    float min[3], max[3];
+} Mesh;
+
+/* Makes room for positions and indices. After a failure here or below, the mesh still needs its release. */
+bool mesh_create(Mesh *mesh, int64_t vertex_count, int64_t triangle_count, Error *error);
+
+/* Makes zeroed room for the attribute whose `size` components start at plane `first`. */
+bool mesh_add_attribute(Mesh *mesh, int first, int size, Error *error);
+
+/* Finds the bounds, and supplies the attributes that were not added. */
+bool mesh_finish(Mesh *mesh, Error *error);
+void mesh_release(Mesh *mesh);
+
+void mesh_get(const Mesh *mesh, int first, int size, uint32_t vertex, float *value);
+void mesh_set(Mesh *mesh, int first, int size, uint32_t vertex, const float *value);

@@ -1,0 +1,67 @@
+#include "assets/picture_file.h"
+
+#include "base/file.h"
+#include "base/memory.h"
+#include <limits.h>
+#include <stb_image.h>
+#include <stb_image_write.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char PNG_START[] = "\x89PNG", PNG_END[] = "IEND", JPEG_START[] = "\xff\xd8", JPEG_END[] = "\xff\xd9",
+                  JPEG_SCAN[] = "\xff\xda";
+
+static bool starts_with(const char *data, size_t size, const char *mark) {
+    return size >= strlen(mark) && memcmp(data, mark, strlen(mark)) == 0;
+}
+
+/* stb makes up the rest of a JPEG that was cut. Each scan, a thumbnail's too, must be followed by an end mark. */
+static bool jpeg_is_whole(const char *data, size_t size) {
+    const char *end = data + size, *last_end = NULL;
+    for (const char *at = data; (at = memmem(at, (size_t)(end - at), JPEG_END, 2)); at += 2) last_end = at;
+    return last_end && (last_end - data > end - last_end || !memmem(last_end, (size_t)(end - last_end), JPEG_SCAN, 2));
+}
+
+static bool decode(Image *image, const char *data, size_t size, Error *error) {
+    bool png = starts_with(data, size, PNG_START);
+    if (!png && !starts_with(data, size, JPEG_START)) return fail(error, "not a PNG or JPEG picture");
+    if (png ? !memmem(data, size, PNG_END, strlen(PNG_END)) : !jpeg_is_whole(data, size))
+        return fail(error, "the picture is cut short");
+    const stbi_uc *bytes = (const stbi_uc *)data;
+    int width, height, channels;
+    if (stbi_info_from_memory(bytes, (int)size, &width, &height, &channels) && !image_check_size(width, height, error))
+        return false;
+    bool deep = stbi_is_16_bit_from_memory(bytes, (int)size);
+    void *pixels = deep ? (void *)stbi_load_16_from_memory(bytes, (int)size, &width, &height, &channels, 4)
+                        : (void *)stbi_load_from_memory(bytes, (int)size, &width, &height, &channels, 4);
+    if (!pixels) return fail(error, "the picture is damaged (%s)", stbi_failure_reason());
+    *image = (Image){pixels, width, height, deep ? PIXELS_SHORT : PIXELS_BYTE};
+    return true;
+}
+
+bool picture_load(Image *image, const char *path, Error *error) {
+    size_t size;
+    char *data = file_read(path, INT_MAX, &size, error);
+    if (!data) return false;
+    Error cause;
+    bool decoded = decode(image, data, size, &cause) || fail(error, "%s: %s", path, cause.message);
+    free(data);
+    return decoded;
+}
+
+typedef struct {
+    const char *path;
+    Error *error;
+    bool written;
+} Destination;
+
+static void write_whole(void *context, void *data, int size) {
+    Destination *to = context;
+    to->written = file_write(to->path, data, (size_t)size, true, to->error);
+}
+
+bool picture_save_png(const Image *image, const char *path, Error *error) {
+    Destination to = {path, error, fail(error, "%s: not enough memory to encode the picture", path)};
+    stbi_write_png_to_func(write_whole, &to, image->width, image->height, 4, image->pixels, 0);
+    return to.written;
+}

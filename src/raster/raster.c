@@ -1,0 +1,217 @@
+/* Shares a frame's stages out among the threads. The work itself is in simd/. */
+#include "raster/raster.h"
+
+#include "raster/work.h"
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    VERTICES_PER_JOB = 8 * KERNEL_BATCH,
+    LEAST_STRETCH = 2048, /* triangles */
+    STRETCHES_PER_THREAD = 16,
+    MAX_BINS = 1 << 22,
+    DRAW_WEIGHT = 16, /* starting on a draw costs about as much as this many of its vertices or triangles */
+};
+
+typedef struct {
+    void *memory;
+    size_t size;
+} Buffer;
+
+struct Raster {
+    Work work;
+    const Stages *stages;
+    Buffer shares, positions, varyings, bins;
+};
+
+static const Stages *stages_for(Isa isa) {
+#ifdef __x86_64__
+    if (isa != ISA_BASELINE) return isa == ISA_AVX512 ? &stages_avx512 : &stages_avx2;
+#endif
+    (void)isa;
+    return &stages_baseline;
+}
+
+Raster *raster_create(void) { return memory_zeroed(1, sizeof(Raster)); }
+
+void raster_destroy(Raster *raster) {
+    if (!raster) return;
+    for (int k = 0; k < MAX_THREADS; k++) {
+        Workspace *space = raster->work.workspaces[k];
+        if (!space) continue;
+        EACH (slab, space->slabs) free(*slab);
+        free(space->slabs.at);
+        free(space->triangles.at);
+        free(space->tile);
+        free(space);
+    }
+    free(raster->shares.memory);
+    free(raster->positions.memory);
+    free(raster->varyings.memory);
+    free(raster->bins.memory);
+    free(raster);
+}
+
+void raster_cancel(Raster *raster) { atomic_store(&raster->work.cancelled, true); }
+
+void raster_encode(const float *rgba, uint8_t *bytes, size_t pixels, bool linear) {
+    stages_for(cpu_best_isa())->encode(rgba, bytes, pixels, linear);
+}
+
+static void *reserve(Buffer *buffer, size_t size) {
+    if (!buffer->memory || size > buffer->size) {
+        free(buffer->memory);
+        buffer->size = size + size / 8;
+        buffer->memory = memory_try_large(buffer->size);
+    }
+    return buffer->memory;
+}
+
+static bool prepare_workspace(Raster *raster, int worker) {
+    Workspace **space = &raster->work.workspaces[worker];
+    if (!*space) {
+        *space = memory_try_large(sizeof(Workspace));
+        if (!*space) return false;
+        memset(*space, 0, sizeof(Workspace));
+    }
+    if (!(*space)->tile) (*space)->tile = memory_try_large(stages_baseline.tile_size); /* it has the most cells */
+    (*space)->blocks_used = 0;
+    (*space)->trapped_job = INT_MAX;
+    return (*space)->tile;
+}
+
+/* Each sample has a column and a row of the pixel to itself. The golden ratio deals the rows, which for four samples
+ * gives the usual rotated grid. */
+static void place_samples(Jitter *jitter, int count) {
+    double golden[MAX_SAMPLES];
+    for (int k = 0; k < count; k++) golden[k] = fmod((k + 1) * (sqrt(5) - 1) / 2, 1);
+    for (int k = 0; k < count; k++) {
+        int row = 0;
+        for (int other = 0; other < count; other++) row += golden[other] < golden[k];
+        jitter[k] =
+            (Jitter){(2 * k + 1 - count) * SUBPIXELS / (2 * count), (2 * row + 1 - count) * SUBPIXELS / (2 * count)};
+    }
+}
+
+static Share share_out(const Frame *frame, Share *shares) {
+    Share next = {0};
+    for (int k = 0; k < frame->draw_count; k++) {
+        const Draw *draw = &frame->draws[k];
+        next.stride = (draw->pipeline->varying_count + 3) / 4 * 4;
+        shares[k] = next;
+        next.vertex += draw->mesh->vertex_count;
+        next.triangle += draw->mesh->triangle_count;
+        next.varyings += (size_t)next.stride * (size_t)draw->mesh->vertex_count;
+    }
+    return shares[frame->draw_count] = next;
+}
+
+static bool prepare(Raster *raster, const Frame *frame, int threads, Error *error) {
+    Work *work = &raster->work;
+    work->frame = frame;
+    work->shares = reserve(&raster->shares, ((size_t)frame->draw_count + 1) * sizeof(Share));
+    if (!work->shares) return fail(error, "not enough memory for the frame's objects");
+    Share total = share_out(frame, work->shares);
+    if (total.triangle > MAX_TRIANGLES || total.vertex > 3 * (int64_t)MAX_TRIANGLES)
+        return fail(error, "a frame of %lld triangles is past the limit of 100 million", (long long)total.triangle);
+    work->tiles_across = (frame->target->width + TILE_WIDTH - 1) / TILE_WIDTH;
+    work->tile_count = work->tiles_across * ((frame->target->height + TILE_HEIGHT - 1) / TILE_HEIGHT);
+    work->stretches =
+        MIN((int)total.triangle / LEAST_STRETCH + 1, MIN(STRETCHES_PER_THREAD * threads, MAX_BINS / work->tile_count));
+    work->positions = reserve(&raster->positions, (size_t)total.vertex * sizeof(Position));
+    work->varyings = reserve(&raster->varyings, total.varyings * sizeof(float));
+    work->bins = reserve(&raster->bins, (size_t)work->stretches * (size_t)work->tile_count * sizeof(Bin));
+    bool ready = work->positions && work->varyings && work->bins;
+    for (int k = 0; k < threads; k++) ready &= prepare_workspace(raster, k);
+    place_samples(work->jitter, frame->samples);
+    atomic_store(&work->cancelled, false);
+    atomic_store(&work->first_trapped_job, INT_MAX);
+    raster->stages = stages_for(frame->isa);
+    return ready || fail(error, "not enough memory for a frame of %lld vertices", (long long)total.vertex);
+}
+
+/* Jobs cut the frame's vertices, or its triangles, into even stretches that may span draws. */
+static int64_t start_of(const Work *work, int draw, ShaderKind kind) {
+    return (kind == SHADER_VERTEX ? work->shares[draw].vertex : work->shares[draw].triangle) +
+           (int64_t)draw * DRAW_WEIGHT;
+}
+
+static int draw_at(const Work *work, int64_t place, ShaderKind kind) {
+    int low = 0, high = work->frame->draw_count;
+    while (high - low > 1) {
+        int middle = (low + high) / 2;
+        *(start_of(work, middle, kind) <= place ? &low : &high) = middle;
+    }
+    return low;
+}
+
+/* Jobs before a trapped one still run, as one of them may hold an earlier trap. */
+static bool is_wanted(const Work *work, int job) {
+    return !atomic_load(&work->cancelled) && job < atomic_load(&work->first_trapped_job);
+}
+
+static void note_stop(Work *work, Workspace *space, int job) {
+    if (atomic_load(&work->cancelled)) return;
+    space->trapped_job = job;
+    int first = atomic_load(&work->first_trapped_job);
+    while (job < first && !atomic_compare_exchange_weak(&work->first_trapped_job, &first, job)) continue;
+}
+
+static void vertex_job(void *context, int job, int worker) {
+    Raster *raster = context;
+    Work *work = &raster->work;
+    int64_t from = (int64_t)job * VERTICES_PER_JOB, to = from + VERTICES_PER_JOB, start;
+    for (int draw = draw_at(work, from, SHADER_VERTEX);
+         draw < work->frame->draw_count && (start = start_of(work, draw, SHADER_VERTEX)) < to && is_wanted(work, job);
+         draw++) {
+        int first = (int)MAX(from - start, 0), end = (int)MIN(to - start, work->frame->draws[draw].mesh->vertex_count);
+        if (!raster->stages->shade_vertices(work, work->workspaces[worker], draw, first, end))
+            note_stop(work, work->workspaces[worker], job);
+    }
+}
+
+static void binning_job(void *context, int job, int worker) {
+    Raster *raster = context;
+    const Work *work = &raster->work;
+    Bin *bins = &work->bins[(size_t)job * (size_t)work->tile_count];
+    memset(bins, 0, (size_t)work->tile_count * sizeof(Bin));
+    int64_t total = start_of(work, work->frame->draw_count, SHADER_FRAGMENT);
+    int64_t from = total * job / work->stretches, to = total * (job + 1) / work->stretches, start;
+    for (int draw = draw_at(work, from, SHADER_FRAGMENT);
+         draw < work->frame->draw_count && (start = start_of(work, draw, SHADER_FRAGMENT)) < to; draw++) {
+        int first = (int)MAX(from - start, 0),
+            end = (int)MIN(to - start, work->frame->draws[draw].mesh->triangle_count);
+        raster->stages->bin_triangles(work, work->workspaces[worker], bins, draw, first, end);
+    }
+}
+
+static void tile_job(void *context, int job, int worker) {
+    Raster *raster = context;
+    Work *work = &raster->work;
+    if (is_wanted(work, job) && !raster->stages->draw_tile(work, work->workspaces[worker], job))
+        note_stop(work, work->workspaces[worker], job);
+}
+
+static FrameResult outcome(const Work *work, Trapped *trapped) {
+    if (atomic_load(&work->cancelled)) return FRAME_CANCELLED;
+    int job = atomic_load(&work->first_trapped_job), worker = 0;
+    if (job == INT_MAX) return FRAME_DONE;
+    while (work->workspaces[worker]->trapped_job != job) worker++;
+    *trapped = work->workspaces[worker]->trapped;
+    return FRAME_TRAPPED;
+}
+
+FrameResult raster_draw(Raster *raster, Pool *pool, const Frame *frame, Trapped *trapped, Error *error) {
+    const Work *work = &raster->work;
+    int threads = MAX(frame->threads[SHADER_VERTEX], frame->threads[SHADER_FRAGMENT]);
+    if (!prepare(raster, frame, threads, error)) return FRAME_FAILED;
+    int64_t vertex_jobs = (start_of(work, frame->draw_count, SHADER_VERTEX) + VERTICES_PER_JOB - 1) / VERTICES_PER_JOB;
+    pool_run(pool, frame->threads[SHADER_VERTEX], (int)vertex_jobs, vertex_job, raster);
+    FrameResult result = outcome(work, trapped);
+    if (result != FRAME_DONE) return result;
+    pool_run(pool, threads, work->stretches, binning_job, raster);
+    pool_run(pool, frame->threads[SHADER_FRAGMENT], work->tile_count, tile_job, raster);
+    return outcome(work, trapped);
+}

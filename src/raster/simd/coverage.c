@@ -1,0 +1,172 @@
+/* Finds the pixels of a triangle with exact edge functions and the top-left rule, so that a shared edge has no crack
+ * and no pixel twice. A vector of triangles is set up at once, and then each walks the cells of its bounds. */
+#include "raster/simd/tile.h"
+
+static const float EDGE_LIMIT = 0x1p30F; /* an edge this far from the tile's middle cannot change sign inside it */
+
+typedef struct {
+    Ints edge[3], per_x[3], per_y[3]; /* not negative inside; `edge` is at the first cell's first pixel */
+    Floats z, z_per_x, z_per_y;       /* `z` is at the first corner */
+    Floats x, y;                      /* of the first cell's first sample, from that corner */
+    Ints left, right, bottom, top;    /* cells */
+} Setup;
+
+/* The low bits go, rounding down, which keeps the sign at every sample and makes the steps per pixel small. */
+INLINE Ints edge_at(Floats from_x, Floats from_y, Floats per_x, Floats per_y, Mask owns_edge) {
+    const double scale = (double)SUBPIXELS, shifter = 0x1.8p52; /* adding it rounds, and leaves the low bits */
+    Floats bias = choose(owns_edge, floats(-0.5F + 0.5F / SUBPIXELS), floats(-0.5F - 0.5F / SUBPIXELS));
+    Doubles exact =
+        (to_doubles(from_x) * to_doubles(per_x) + to_doubles(from_y) * to_doubles(per_y)) * scale + to_doubles(bias);
+    typedef int64_t Longs __attribute__((vector_size(8 * LANES)));
+    Ints low_bits = __builtin_convertvector((Longs)(exact + shifter), Ints);
+    Floats rough = __builtin_convertvector(exact, Floats);
+    Ints far = to_ints(minimum(maximum(rough, floats(-EDGE_LIMIT)), floats(EDGE_LIMIT)));
+    return choose_ints(less(absolute(rough), floats(EDGE_LIMIT)), low_bits, far);
+}
+
+INLINE float sample_at(int pixel, int jitter) { return (float)pixel + 0.5F + (float)jitter / SUBPIXELS; }
+
+/* Gives the triangles that may cover a sample. */
+static unsigned set_up(const Tile *tile, const Corners *c, Setup *s) {
+    Ints left = ints_maximum(first_pixel(least(c->x), tile->jitter.x) - tile->x, ints(0));
+    Ints bottom = ints_maximum(first_pixel(least(c->y), tile->jitter.y) - tile->y, ints(0));
+    Ints right = ints_minimum(last_pixel(greatest(c->x), tile->jitter.x) - tile->x, ints(tile->width - 1));
+    Ints top = ints_minimum(last_pixel(greatest(c->y), tile->jitter.y) - tile->y, ints(tile->height - 1));
+    Floats area = signed_area(c);
+    Mask present = ints_at_most(left, right) & ints_at_most(bottom, top) & less(floats(0), area);
+    left = choose_ints(present, left & -CELL_WIDTH, ints(0));
+    bottom = choose_ints(present, bottom & -CELL_HEIGHT, ints(0));
+    s->left = (Ints)((Words)left / CELL_WIDTH), s->right = (Ints)((Words)right / CELL_WIDTH);
+    s->bottom = (Ints)((Words)bottom / CELL_HEIGHT), s->top = (Ints)((Words)top / CELL_HEIGHT);
+
+    Floats middle_x = floats(sample_at(tile->x + TILE_WIDTH / 2, tile->jitter.x));
+    Floats middle_y = floats(sample_at(tile->y + TILE_HEIGHT / 2, tile->jitter.y));
+    for (int k = 0; k < 3; k++) {
+        Floats per_x = c->y[k] - c->y[(k + 1) % 3], per_y = c->x[(k + 1) % 3] - c->x[k];
+        Mask top_or_left = less(floats(0), per_x) | (equal(per_x, floats(0)) & less(per_y, floats(0)));
+        Ints middle = edge_at(middle_x - c->x[k], middle_y - c->y[k], per_x, per_y, top_or_left);
+        s->per_x[k] = subpixels(per_x);
+        s->per_y[k] = subpixels(per_y);
+        s->edge[k] = middle + s->per_x[k] * (left - TILE_WIDTH / 2) + s->per_y[k] * (bottom - TILE_HEIGHT / 2);
+        Ints best =
+            middle + subpixels(absolute(per_x)) * (TILE_WIDTH / 2) + subpixels(absolute(per_y)) * (TILE_HEIGHT / 2);
+        present &= ints_at_most(ints(0), best);
+    }
+
+    Floats scale = 1 / area, rise1 = (c->z[1] - c->z[0]) * scale, rise2 = (c->z[2] - c->z[0]) * scale;
+    s->z = c->z[0];
+    s->z_per_x = rise1 * (c->y[2] - c->y[0]) - rise2 * (c->y[1] - c->y[0]);
+    s->z_per_y = rise2 * (c->x[1] - c->x[0]) - rise1 * (c->x[2] - c->x[0]);
+    s->x = to_floats(left) + (sample_at(tile->x, tile->jitter.x) - c->x[0]);
+    s->y = to_floats(bottom) + (sample_at(tile->y, tile->jitter.y) - c->y[0]);
+    return bits_of(present);
+}
+
+INLINE Mask passes(Test test, Floats z, Floats stored) {
+    if (test == TEST_LEQUAL) return at_most(z, stored);
+    return mask_of((test & TEST_LESS ? bits_of(less(z, stored)) : 0) |
+                   (test & TEST_EQUAL ? bits_of(equal(z, stored)) : 0) |
+                   (test & TEST_GREATER ? bits_of(less(stored, z)) : 0));
+}
+
+typedef struct {
+    Test test;
+    bool in_order;
+    Floats *depth_out; /* or NULL */
+} Rules;
+
+/* A pixel can wait for one triangle only, so a pass that goes in order shades what waits when a second one comes. */
+static void shade_before(Tile *tile, Span *span) {
+    shade_span(tile, span);
+    span->cells = NO_CELLS;
+}
+
+INLINE void grow(CellBounds *cells, const Setup *s, int lane) {
+    *cells = (CellBounds){MIN(cells->left, s->left[lane]), MAX(cells->right, s->right[lane]),
+                          MIN(cells->bottom, s->bottom[lane]), MAX(cells->top, s->top[lane])};
+}
+
+INLINE void walk(Tile *tile, Span *span, const Setup *s, int lane, int id, Rules rules) {
+    Ints row[3];
+    for (int k = 0; k < 3; k++)
+        row[k] = s->edge[k][lane] + s->per_x[k][lane] * BY_LANE(LANE_X) + s->per_y[k][lane] * BY_LANE(LANE_Y);
+    Floats y = s->y[lane] + to_floats(BY_LANE(LANE_Y));
+    grow(&span->cells, s, lane);
+    for (int up = s->bottom[lane]; up <= s->top[lane]; up++, y += (float)CELL_HEIGHT) {
+        Ints edge[] = {row[0], row[1], row[2]};
+        Floats x = s->x[lane] + to_floats(BY_LANE(LANE_X)),
+               z_of_row = fused(y, floats(s->z_per_y[lane]), floats(s->z[lane]));
+        for (int cell = up * CELLS_ACROSS + s->left[lane]; cell <= up * CELLS_ACROSS + s->right[lane];
+             cell++, x += (float)CELL_WIDTH) {
+            Mask inside = ints_at_most(ints(0), edge[0] | edge[1] | edge[2]);
+            for (int k = 0; k < 3; k++) edge[k] += s->per_x[k][lane] * CELL_WIDTH;
+            if (rules.in_order && bits_of(inside & ints_at_most(ints(span->first), tile->triangle[cell]))) {
+                shade_before(tile, span);
+                grow(&span->cells, s, lane);
+            }
+            Floats z = minimum(fused(x, floats(s->z_per_x[lane]), z_of_row), floats(1));
+            Mask seen = inside & passes(rules.test, z, tile->depth[cell]);
+            if (rules.depth_out) rules.depth_out[cell] = choose(seen, z, rules.depth_out[cell]);
+            tile->triangle[cell] = choose_ints(seen, ints(id), tile->triangle[cell]);
+        }
+        for (int k = 0; k < 3; k++) row[k] += s->per_y[k][lane] * CELL_HEIGHT;
+    }
+}
+
+/* Triangle `lane` has the id `first` + `lane` * `step`. The usual rules get a loop of their own. */
+static void walk_all(Tile *tile, Span *span, const Setup *s, unsigned lanes, int first, int step, Rules rules) {
+    if (rules.test == TEST_LEQUAL && !rules.in_order && rules.depth_out) {
+        for (; lanes; lanes &= lanes - 1)
+            walk(tile, span, s, __builtin_ctz(lanes), first + __builtin_ctz(lanes) * step,
+                 (Rules){TEST_LEQUAL, false, tile->depth});
+    }
+    for (; lanes; lanes &= lanes - 1)
+        walk(tile, span, s, __builtin_ctz(lanes), first + __builtin_ctz(lanes) * step, rules);
+}
+
+static void cover_clipped(Tile *tile, Span *span, int id, Rules rules) {
+    Position polygon[MAX_CLIPPED_CORNERS];
+    int count = clip_triangle(tile->work, &tile->space->triangles.at[id], polygon);
+    for (int first = 1; first < count - 1; first += LANES) {
+        Corners fan = {0};
+        for (int lane = 0; lane < LANES && first + lane < count - 1; lane++) {
+            for (int k = 0; k < 3; k++) {
+                Position corner = polygon[k ? first + lane + k - 1 : 0];
+                fan.x[k][lane] = corner.x, fan.y[k][lane] = corner.y, fan.z[k][lane] = corner.z;
+            }
+        }
+        Setup setup;
+        walk_all(tile, span, &setup, set_up(tile, &fan, &setup), id, 0, rules);
+    }
+}
+
+static void cover_vector(Tile *tile, Span *span, int first, Rules rules) {
+    Floats fields[4], position[4];
+    gather_by(tile->space->triangles.at, ints_minimum(first + BY_LANE(LANE_NUMBER), ints(span->end - 1)), fields);
+    Mask plain = ints_equal((Ints)fields[3] & TRIANGLE_CLIPPED, ints(0));
+    Corners c;
+    for (int k = 0; k < 3; k++) {
+        gather_by(tile->work->positions, (Ints)fields[k], position);
+        c.x[k] = choose(plain, position[0], floats(0)), c.y[k] = choose(plain, position[1], floats(0)),
+        c.z[k] = position[2];
+    }
+    Setup setup;
+    unsigned present = first_lanes(span->end - first), lanes = present & set_up(tile, &c, &setup);
+    for (unsigned clipped = present & ~bits_of(plain); clipped; clipped &= clipped - 1) {
+        unsigned before = (clipped & -clipped) - 1;
+        walk_all(tile, span, &setup, lanes & before, first, 1, rules);
+        lanes &= ~before;
+        cover_clipped(tile, span, first + __builtin_ctz(clipped), rules);
+    }
+    walk_all(tile, span, &setup, lanes, first, 1, rules);
+}
+
+void cover_span(Tile *tile, Span *span) {
+    const Pipeline *pipeline = tile->work->frame->draws[span->draw].pipeline;
+    Floats *depth_out = writes_depth_late(pipeline)   ? tile->depth_if_kept
+                        : pipeline->state.depth_write ? tile->depth
+                                                      : NULL;
+    Rules rules = {pipeline->state.depth_test, shades_in_order(pipeline), depth_out};
+    for (int first = span->first; first < span->end && !tile->stopped; first += LANES)
+        cover_vector(tile, span, first, rules);
+}

@@ -1,0 +1,221 @@
+/* The machine's widest vector. This folder is compiled once for each instruction set, and this file alone knows which.
+ * Nothing computed with it may depend on LANES: the picture is the same for AVX2 and AVX-512. */
+#pragma once
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#ifndef ISA
+#define ISA baseline
+#endif
+#define JOIN_NOW(name, isa) name##_##isa
+#define JOIN(name, isa) JOIN_NOW(name, isa)
+#define PER_ISA(name) JOIN(name, ISA)
+#define INLINE static inline __attribute__((always_inline))
+
+#ifdef __SSE2__
+#include <immintrin.h>
+#endif
+
+/* A vector covers one cell of a tile, quad after quad. */
+#if defined __AVX512F__
+enum { LANES = 16, CELL_WIDTH = 4, CELL_HEIGHT = 4 };
+#define FOR_LANES(f)                                                                                                   \
+    f(0), f(1), f(2), f(3), f(4), f(5), f(6), f(7), f(8), f(9), f(10), f(11), f(12), f(13), f(14), f(15)
+#elif defined __AVX2__
+enum { LANES = 8, CELL_WIDTH = 4, CELL_HEIGHT = 2 };
+#define FOR_LANES(f) f(0), f(1), f(2), f(3), f(4), f(5), f(6), f(7)
+#else
+enum { LANES = 4, CELL_WIDTH = 2, CELL_HEIGHT = 2 };
+#define FOR_LANES(f) f(0), f(1), f(2), f(3)
+#endif
+
+enum { ALL_LANES = (1 << LANES) - 1 };
+
+typedef float Floats __attribute__((vector_size(4 * LANES)));
+typedef int32_t Ints __attribute__((vector_size(4 * LANES)));
+typedef uint32_t Words __attribute__((vector_size(4 * LANES)));
+typedef double Doubles __attribute__((vector_size(8 * LANES)));
+typedef float Four __attribute__((vector_size(16), aligned(4)));
+
+#define LANE_NUMBER(k) (k)
+#define LANE_X(k) ((k) / 4 % (CELL_WIDTH / 2) * 2 + (k) % 2)
+#define LANE_Y(k) ((k) / 4 / (CELL_WIDTH / 2) * 2 + (k) / 2 % 2)
+#define BY_LANE(f) ((Ints){FOR_LANES(f)})
+
+/* Lane k of the result is lane f(k) of a and b end to end. */
+#ifdef __clang__
+#define SHUFFLE(a, b, f) __builtin_shufflevector(a, b, FOR_LANES(f))
+#else
+#define SHUFFLE(a, b, f) __builtin_shuffle(a, b, BY_LANE(f))
+#endif
+
+INLINE Floats floats(float value) { return value - (Floats){0}; }
+INLINE Ints ints(int32_t value) { return value + (Ints){0}; }
+INLINE Floats to_floats(Ints a) { return __builtin_convertvector(a, Floats); }
+INLINE Ints to_ints(Floats a) { return __builtin_convertvector(a, Ints); } /* truncates */
+INLINE Doubles to_doubles(Floats a) { return __builtin_convertvector(a, Doubles); }
+INLINE Floats absolute(Floats a) { return (Floats)((Ints)a & INT32_MAX); }
+
+INLINE Floats load(const void *from) {
+    Floats value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+INLINE void store(void *to, Floats value) { memcpy(to, &value, sizeof value); }
+
+/* minimum and maximum give b where either is NaN. `compress` moves the lanes in `bits` to the front, and `expand`
+ * moves them back; their other lanes are junk. `fours` joins 16 bytes from each address, taking every fourth. */
+#if defined __AVX512F__
+
+typedef __mmask16 Mask;
+INLINE Mask less(Floats a, Floats b) { return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ); }
+INLINE Mask at_most(Floats a, Floats b) { return _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ); }
+INLINE Mask equal(Floats a, Floats b) { return _mm512_cmp_ps_mask(a, b, _CMP_EQ_OQ); }
+INLINE Mask ints_at_most(Ints a, Ints b) { return _mm512_cmple_epi32_mask((__m512i)a, (__m512i)b); }
+INLINE Mask ints_equal(Ints a, Ints b) { return _mm512_cmpeq_epi32_mask((__m512i)a, (__m512i)b); }
+INLINE unsigned bits_of(Mask mask) { return mask; }
+INLINE Mask mask_of(unsigned bits) { return (Mask)bits; }
+INLINE Floats choose(Mask mask, Floats yes, Floats no) { return _mm512_mask_blend_ps(mask, no, yes); }
+INLINE void store_where(Mask mask, void *to, Floats value) { _mm512_mask_storeu_ps(to, mask, value); }
+INLINE Floats fused(Floats a, Floats b, Floats c) { return _mm512_fmadd_ps(a, b, c); }
+INLINE Floats minimum(Floats a, Floats b) { return _mm512_min_ps(a, b); }
+INLINE Floats maximum(Floats a, Floats b) { return _mm512_max_ps(a, b); }
+INLINE Ints ints_minimum(Ints a, Ints b) { return (Ints)_mm512_min_epi32((__m512i)a, (__m512i)b); }
+INLINE Ints ints_maximum(Ints a, Ints b) { return (Ints)_mm512_max_epi32((__m512i)a, (__m512i)b); }
+INLINE Floats root(Floats a) { return _mm512_sqrt_ps(a); }
+INLINE Ints nearest(Floats a) { return (Ints)_mm512_cvtps_epi32(a); }
+INLINE Floats compress(Floats a, unsigned bits) { return _mm512_mask_compress_ps(a, (Mask)bits, a); }
+INLINE Floats expand(Floats a, unsigned bits) { return _mm512_mask_expand_ps(a, (Mask)bits, a); }
+
+INLINE Floats fours(const float *base, const uint32_t *offsets) {
+    __m512 all = _mm512_castps128_ps512(_mm_loadu_ps(base + 4 * (size_t)offsets[0]));
+    all = _mm512_mask_broadcast_f32x4(all, 0x00f0, _mm_loadu_ps(base + 4 * (size_t)offsets[4]));
+    all = _mm512_mask_broadcast_f32x4(all, 0x0f00, _mm_loadu_ps(base + 4 * (size_t)offsets[8]));
+    return _mm512_mask_broadcast_f32x4(all, 0xf000, _mm_loadu_ps(base + 4 * (size_t)offsets[12]));
+}
+
+#else
+
+typedef Ints Mask;
+INLINE Mask less(Floats a, Floats b) { return a < b; }
+INLINE Mask at_most(Floats a, Floats b) { return a <= b; }
+INLINE Mask equal(Floats a, Floats b) { return a == b; }
+INLINE Mask ints_at_most(Ints a, Ints b) { return a <= b; }
+INLINE Mask ints_equal(Ints a, Ints b) { return a == b; }
+INLINE Mask mask_of(unsigned bits) { return (ints((int32_t)bits) & 1 << BY_LANE(LANE_NUMBER)) != 0; }
+
+#if defined __AVX2__
+
+INLINE unsigned bits_of(Mask mask) { return (unsigned)_mm256_movemask_ps((Floats)mask); }
+INLINE Floats choose(Mask mask, Floats yes, Floats no) { return _mm256_blendv_ps(no, yes, (Floats)mask); }
+INLINE Floats fused(Floats a, Floats b, Floats c) { return _mm256_fmadd_ps(a, b, c); }
+INLINE Floats minimum(Floats a, Floats b) { return _mm256_min_ps(a, b); }
+INLINE Floats maximum(Floats a, Floats b) { return _mm256_max_ps(a, b); }
+INLINE Ints ints_minimum(Ints a, Ints b) { return (Ints)_mm256_min_epi32((__m256i)a, (__m256i)b); }
+INLINE Ints ints_maximum(Ints a, Ints b) { return (Ints)_mm256_max_epi32((__m256i)a, (__m256i)b); }
+INLINE Floats root(Floats a) { return _mm256_sqrt_ps(a); }
+INLINE Ints nearest(Floats a) { return (Ints)_mm256_cvtps_epi32(a); }
+
+#define LANE_BYTES 0x0706050403020100U
+INLINE uint64_t byte_mask(unsigned bits) { return _pdep_u64(bits, 0x0101010101010101U) * 0xff; }
+INLINE Floats permute(Floats a, uint64_t bytes) {
+    return _mm256_permutevar8x32_ps(a, _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((int64_t)bytes)));
+}
+INLINE Floats compress(Floats a, unsigned bits) { return permute(a, _pext_u64(LANE_BYTES, byte_mask(bits))); }
+INLINE Floats expand(Floats a, unsigned bits) { return permute(a, _pdep_u64(LANE_BYTES, byte_mask(bits))); }
+
+INLINE Floats fours(const float *base, const uint32_t *offsets) {
+    return _mm256_loadu2_m128(base + 4 * (size_t)offsets[4], base + 4 * (size_t)offsets[0]);
+}
+
+#else
+
+INLINE unsigned bits_of(Mask mask) { return (unsigned)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8)); }
+INLINE Floats choose(Mask mask, Floats yes, Floats no) { return (Floats)(((Ints)yes & mask) | ((Ints)no & ~mask)); }
+INLINE Floats fused(Floats a, Floats b, Floats c) { return a * b + c; }
+INLINE Floats minimum(Floats a, Floats b) { return choose(a < b, a, b); }
+INLINE Floats maximum(Floats a, Floats b) { return choose(a > b, a, b); }
+INLINE Ints ints_minimum(Ints a, Ints b) { return (Ints)choose(a < b, (Floats)a, (Floats)b); }
+INLINE Ints ints_maximum(Ints a, Ints b) { return (Ints)choose(a > b, (Floats)a, (Floats)b); }
+INLINE Floats root(Floats a) { return (Floats){sqrtf(a[0]), sqrtf(a[1]), sqrtf(a[2]), sqrtf(a[3])}; }
+INLINE Ints nearest(Floats a) {
+    return (Ints){(int)lrintf(a[0]), (int)lrintf(a[1]), (int)lrintf(a[2]), (int)lrintf(a[3])};
+}
+INLINE Floats fours(const float *base, const uint32_t *offsets) { return load(base + 4 * (size_t)offsets[0]); }
+
+INLINE Floats compress(Floats a, unsigned bits) {
+    for (int to = 0; bits; bits &= bits - 1) a[to++] = a[__builtin_ctz(bits)];
+    return a;
+}
+
+INLINE Floats expand(Floats a, unsigned bits) {
+    Floats spread = a;
+    for (int from = 0; bits; bits &= bits - 1) spread[__builtin_ctz(bits)] = a[from++];
+    return spread;
+}
+
+#endif
+
+INLINE void store_where(Mask mask, void *to, Floats value) { store(to, choose(mask, value, load(to))); }
+
+#endif
+
+INLINE Ints choose_ints(Mask mask, Ints yes, Ints no) { return (Ints)choose(mask, (Floats)yes, (Floats)no); }
+INLINE Floats saturate(Floats a) { return minimum(maximum(a, floats(0)), floats(1)); } /* NaN gives 0 */
+INLINE unsigned first_lanes(int count) { return count >= LANES ? ALL_LANES : (1U << count) - 1; }
+
+#define LOW_SINGLES(k) ((k) / 4 * 4 + (k) % 4 / 2 + (k) % 2 * LANES)
+#define HIGH_SINGLES(k) (LOW_SINGLES(k) + 2)
+#define LOW_PAIRS(k) ((k) / 4 * 4 + (k) % 2 + (k) / 2 % 2 * LANES)
+#define HIGH_PAIRS(k) (LOW_PAIRS(k) + 2)
+
+/* Transposes each 4 x 4 block, which turns four records of four fields into four fields of four records, and back. */
+INLINE void transpose(Floats v[4]) {
+    Floats a = SHUFFLE(v[0], v[1], LOW_SINGLES), b = SHUFFLE(v[2], v[3], LOW_SINGLES);
+    Floats c = SHUFFLE(v[0], v[1], HIGH_SINGLES), d = SHUFFLE(v[2], v[3], HIGH_SINGLES);
+    v[0] = SHUFFLE(a, b, LOW_PAIRS);
+    v[1] = SHUFFLE(a, b, HIGH_PAIRS);
+    v[2] = SHUFFLE(c, d, LOW_PAIRS);
+    v[3] = SHUFFLE(c, d, HIGH_PAIRS);
+}
+
+/* Each lane reads the 16-byte record that its offset counts to. */
+INLINE void gather(const void *base, const uint32_t offsets[LANES], Floats fields[4]) {
+    fields[0] = fours(base, offsets);
+    fields[1] = fours(base, offsets + 1);
+    fields[2] = fours(base, offsets + 2);
+    fields[3] = fours(base, offsets + 3);
+    transpose(fields);
+}
+
+/* The offsets go by way of memory: loads are plentiful, and taking each out of its vector takes two vector operations.
+ */
+INLINE void spill(uint32_t to[LANES], Ints offsets) {
+    store(to, (Floats)offsets);
+    __asm__("" : "+m"(*(uint32_t(*)[LANES])to));
+}
+
+INLINE void gather_by(const void *base, Ints offsets, Floats fields[4]) {
+    _Alignas(Ints) uint32_t spilled[LANES];
+    spill(spilled, offsets);
+    gather(base, spilled, fields);
+}
+
+/* Writes the first `count` lanes as records of four fields that lie `stride` floats apart. */
+INLINE void scatter(float *to, size_t stride, int count, const Floats fields[4]) {
+    union {
+        Floats rows[4];
+        Four records[4][LANES / 4];
+    } all = {{fields[0], fields[1], fields[2], fields[3]}};
+    transpose(all.rows);
+    if (count >= LANES) {
+#pragma GCC unroll 16
+        for (int k = 0; k < LANES; k++) *(Four *)(to + (size_t)k * stride) = all.records[k % 4][k / 4];
+    } else {
+        for (int k = 0; k < count; k++) *(Four *)(to + (size_t)k * stride) = all.records[k % 4][k / 4];
+    }
+}

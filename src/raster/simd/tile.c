@@ -1,0 +1,97 @@
+/* Draws one tile. Opaque passes only settle which triangle each pixel shows; the pixel is shaded later, and once. */
+#include "raster/simd/tile.h"
+
+static void collect_triangles(const Work *work, Workspace *space, int index) {
+    space->triangles.count = 0;
+    for (int stretch = 0; stretch < work->stretches; stretch++) {
+        const Bin *bin = &work->bins[(size_t)stretch * (size_t)work->tile_count + (size_t)index];
+        for (const BinBlock *block = bin->first; block; block = block == bin->last ? NULL : block->next) {
+            RESERVE(space->triangles, space->triangles.count + BIN_BLOCK);
+            int count = block == bin->last ? BIN_BLOCK - bin->room : BIN_BLOCK;
+            memcpy(&space->triangles.at[space->triangles.count], block->triangles, (size_t)count * sizeof(Triangle));
+            space->triangles.count += count;
+        }
+    }
+}
+
+static void clear(Tile *tile, const Floats background[4]) {
+    for (int cell = 0; cell < CELLS; cell++) {
+        tile->depth[cell] = floats(1);
+        tile->triangle[cell] = ints(NO_TRIANGLE);
+        for (int c = 0; c < 4; c++) tile->color[cell][c] = background[c];
+    }
+}
+
+static void shade_waiting(Tile *tile) {
+    for (int k = 0; k < tile->waiting_count; k++) shade_span(tile, &tile->waiting[k]);
+    tile->waiting_count = 0;
+}
+
+static Span span_from(const Workspace *space, int first) {
+    Span span = {(int)(space->triangles.at[first].tag >> TRIANGLE_DRAW_SHIFT), first, first + 1, NO_CELLS};
+    while (span.end < space->triangles.count &&
+           (int)(space->triangles.at[span.end].tag >> TRIANGLE_DRAW_SHIFT) == span.draw)
+        span.end++;
+    return span;
+}
+
+static void draw_sample(Tile *tile) {
+    for (int first = 0; first < tile->space->triangles.count && !tile->stopped;) {
+        Span span = span_from(tile->space, first);
+        first = span.end;
+        bool in_order = shades_in_order(tile->work->frame->draws[span.draw].pipeline);
+        if (in_order || tile->waiting_count == MAX_WAITING) shade_waiting(tile);
+        cover_span(tile, &span);
+        if (in_order)
+            shade_span(tile, &span);
+        else
+            tile->waiting[tile->waiting_count++] = span;
+    }
+    shade_waiting(tile);
+}
+
+/* A running mean leaves a pixel whose samples agree exactly as they are. */
+static void accumulate(Tile *tile, int sample) {
+    if (sample == 0) {
+        memcpy(tile->sum, tile->color, sizeof tile->sum);
+        return;
+    }
+    Floats share = floats(1 / (float)(sample + 1));
+    for (int cell = 0; cell < CELLS; cell++) {
+        for (int c = 0; c < 4; c++) {
+            Floats mean = tile->sum[cell][c], color = tile->color[cell][c];
+            tile->sum[cell][c] = choose(less(absolute(mean), floats(INFINITY)), fused(color - mean, share, mean), mean);
+        }
+    }
+}
+
+bool draw_tile(Work *work, Workspace *space, int index) {
+    const Frame *frame = work->frame;
+    Tile *tile = space->tile;
+    tile->work = work;
+    tile->space = space;
+    tile->x = index % work->tiles_across * TILE_WIDTH;
+    tile->y = index / work->tiles_across * TILE_HEIGHT;
+    tile->width = MIN(TILE_WIDTH, frame->target->width - tile->x);
+    tile->height = MIN(TILE_HEIGHT, frame->target->height - tile->y);
+    tile->stopped = false;
+    tile->waiting_count = tile->piece_count = tile->lane_count = 0;
+    Floats background[4];
+    for (int c = 0; c < 4; c++) background[c] = floats(frame->background[c]);
+
+    collect_triangles(work, space, index);
+    if (!space->triangles.count) {
+        resolve_tile(tile, &background, 0);
+        return true;
+    }
+    for (int sample = 0; sample < frame->samples && !tile->stopped; sample++) {
+        tile->jitter = work->jitter[sample];
+        clear(tile, background);
+        draw_sample(tile);
+        if (frame->samples > 1) accumulate(tile, sample);
+    }
+    resolve_tile(tile, frame->samples > 1 ? tile->sum : tile->color, 1);
+    return !tile->stopped;
+}
+
+const Stages PER_ISA(stages) = {shade_vertices, bin_triangles, draw_tile, encode_pixels, sizeof(Tile)};

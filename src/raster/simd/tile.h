@@ -1,0 +1,74 @@
+/* A tile while it is drawn. It stays in the cache from its clearing to its encoding, and holds floats throughout. */
+#pragma once
+
+#include "raster/simd/stages.h"
+
+enum { CELLS_ACROSS = TILE_WIDTH / CELL_WIDTH, CELLS_UP = TILE_HEIGHT / CELL_HEIGHT, CELLS = CELLS_ACROSS * CELLS_UP };
+enum { NO_TRIANGLE = -1, MAX_WAITING = 256 };
+
+typedef struct {
+    int left, right, bottom, top; /* cells, inclusive; empty while left > right */
+} CellBounds;
+
+#define NO_CELLS ((CellBounds){CELLS_ACROSS, -1, CELLS_UP, -1})
+
+/* Some of one draw's triangles, by their places in the tile's list, and the cells where they may be seen. */
+typedef struct {
+    int draw, first, end;
+    CellBounds cells;
+} Span;
+
+/* Lanes of one cell that went into the batch. */
+typedef struct {
+    uint16_t cell, start;
+    uint16_t taken, covered; /* the others that were taken are helpers */
+} Piece;
+
+typedef struct {
+    Work *work;
+    Workspace *space;
+    int x, y;          /* of its bottom left pixel */
+    int width, height; /* of the part in the picture */
+    Jitter jitter;
+    bool stopped; /* a kernel did not finish */
+
+    Span waiting[MAX_WAITING]; /* opaque, and not yet shaded */
+    int waiting_count;
+
+    Piece pieces[KERNEL_BATCH + 1];
+    int piece_count, lane_count;
+    _Alignas(Ints) uint32_t lane_triangle[PLANE_LANES];
+
+    Floats depth[CELLS], depth_if_kept[CELLS];
+    Ints triangle[CELLS]; /* the one that each pixel waits to be shaded with */
+    Floats color[CELLS][4], sum[CELLS][4];
+} Tile;
+
+#define cover_span PER_ISA(cover_span)
+#define shade_span PER_ISA(shade_span)
+#define interpolate PER_ISA(interpolate)
+#define merge_batch PER_ISA(merge_batch)
+#define resolve_tile PER_ISA(resolve_tile)
+
+/* A pass that reads the colour under it, or may discard, must shade every layer in its turn. */
+static inline bool shades_in_order(const Pipeline *pipeline) {
+    return pipeline->state.blends || pipeline->state.channels != ALL_CHANNELS ||
+           pipeline->kernel[SHADER_FRAGMENT].discards;
+}
+
+static inline bool writes_depth_late(const Pipeline *pipeline) {
+    return pipeline->state.depth_write && pipeline->kernel[SHADER_FRAGMENT].discards;
+}
+
+/* Marks the pixels where the span's triangles pass the depth test, and grows its cells round them (coverage.c). */
+void cover_span(Tile *tile, Span *span);
+
+/* Shades the pixels that wait for the span's triangles (shading.c). */
+void shade_span(Tile *tile, const Span *span);
+
+/* Fills in the batch's input planes (interpolation.c), and then takes its output into the tile (merging.c). */
+void interpolate(Tile *tile, int draw);
+void merge_batch(Tile *tile, const Pipeline *pipeline);
+
+/* Writes the cells to the picture (resolving.c). With a step of 0, one cell stands for all. */
+void resolve_tile(const Tile *tile, const Floats (*cells)[4], int step);

@@ -1,0 +1,55 @@
+/* Runs vertex kernels, and keeps what they give as one record for each vertex. */
+#include "raster/simd/stages.h"
+
+static const float LEAST_W = 1e-18F;
+
+INLINE Floats to_screen(Floats divided, int size) {
+    Floats half = floats((float)size / 2), at = fused(divided, half, half);
+    Mask inside = in_guard_band(at, size);
+    return choose(inside, to_floats(nearest(choose(inside, at, floats(0)) * (float)SUBPIXELS)) * (1.0F / SUBPIXELS),
+                  at);
+}
+
+static void keep_positions(const Image *target, const Plane *clip, Position *to, int count) {
+    for (int k = 0; k < count; k += LANES) {
+        Floats w = load(&clip[3].lane[k]);
+        w = choose(less(absolute(w), floats(LEAST_W)), floats(LEAST_W), w);
+        Floats fields[] = {to_screen(load(&clip[0].lane[k]) / w, target->width),
+                           to_screen(load(&clip[1].lane[k]) / w, target->height),
+                           fused(load(&clip[2].lane[k]) / w, floats(0.5F), floats(0.5F)), w};
+        scatter(&to[k].x, 4, count - k, fields);
+    }
+}
+
+static void keep_varyings(const Pipeline *pipeline, const Plane *planes, float *to, int stride, int count) {
+    for (int first = 0; first < stride; first += 4) {
+        const float *from[4];
+        for (int f = 0; f < 4; f++)
+            from[f] = planes[pipeline->varyings[MIN(first + f, pipeline->varying_count - 1)]].lane;
+        for (int k = 0; k < count; k += LANES) {
+            Floats fields[] = {load(from[0] + k), load(from[1] + k), load(from[2] + k), load(from[3] + k)};
+            scatter(to + (size_t)k * (size_t)stride + first, (size_t)stride, count - k, fields);
+        }
+    }
+}
+
+bool shade_vertices(Work *work, Workspace *space, int draw, int first, int end) {
+    const Draw *d = &work->frame->draws[draw];
+    const Share *share = &work->shares[draw];
+    const Kernel *kernel = &d->pipeline->kernel[SHADER_VERTEX];
+    for (int at = first; at < end; at += KERNEL_BATCH) {
+        int count = MIN(end - at, KERNEL_BATCH);
+        for (int plane = 0; plane < VERTEX_INPUTS; plane++)
+            if (kernel->reads[plane])
+                memcpy(space->in[plane].lane, d->mesh->plane[plane] + at, (size_t)count * sizeof(float));
+        if (kernel->uses_status) memset(space->status, LANE_LIVE, (size_t)count * sizeof(int32_t));
+        if (work_run_kernel(work, space, d, SHADER_VERTEX, count) != KERNEL_DONE) {
+            space->trapped.vertex += at;
+            return false;
+        }
+        keep_positions(work->frame->target, space->out, &work->positions[share->vertex + at], count);
+        keep_varyings(d->pipeline, &space->out[VERTEX_CLIP_OUTPUTS],
+                      &work->varyings[share->varyings + (size_t)at * (size_t)share->stride], share->stride, count);
+    }
+    return true;
+}
