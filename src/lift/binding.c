@@ -1,0 +1,129 @@
+#include "lift/binding.h"
+
+#include "value/value.h"
+#include <stdlib.h>
+#include <string.h>
+
+static lua_Integer count_keys(lua_State *L) {
+    lua_Integer count = 0;
+    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) count++;
+    return count;
+}
+
+void binding_follow(lua_State *L, const Check *check, int number, int held, int properties) {
+    if (check->step == STEP_PROPERTIES) {
+        lua_pushvalue(L, properties);
+        return;
+    }
+    lua_rawgeti(L, held, check->step == STEP_FIXED ? held_at(number, HELD_KEY) : held_at(check->parent, HELD_FOUND));
+    switch (check->step) {
+    case STEP_FIELD: lua_rawgeti(L, held, held_at(number, HELD_KEY)), lua_rawget(L, -2); break;
+    case STEP_UPVALUE: lua_getupvalue(L, -1, check->upvalue); break;
+    case STEP_LENGTH: lua_pushinteger(L, (lua_Integer)lua_rawlen(L, -1)); break;
+    case STEP_KEY_COUNT: lua_pushinteger(L, count_keys(L)); break;
+    case STEP_METATABLE:
+        if (!lua_getmetatable(L, -1)) lua_pushnil(L);
+        break;
+    default: return;
+    }
+    lua_replace(L, -2);
+}
+
+int texture_modes(TexelFormat format, Wrap wrap, Filter filter) { return (int)(format | wrap << 2 | filter << 4); }
+
+static bool same_shape(const Numeric *a, const Numeric *b) {
+    return a && b && a->rows == b->rows && a->columns == b->columns;
+}
+
+static bool same_bits(const double *a, const double *b, int count) {
+    for (int k = 0; k < count; k++)
+        if ((Number){.f = a[k]}.u != (Number){.f = b[k]}.u) return false;
+    return true;
+}
+
+/* Of the two values on top of the stack. NaN is the same as itself, and 1 is not the same as 1.0. */
+static bool same_value(lua_State *L, bool decodes) {
+    if (lua_isinteger(L, -1) != lua_isinteger(L, -2)) return false;
+    if (lua_type(L, -1) == LUA_TNUMBER && lua_type(L, -2) == LUA_TNUMBER && !lua_isinteger(L, -1))
+        return same_bits(&(double){lua_tonumber(L, -1)}, &(double){lua_tonumber(L, -2)}, 1);
+    if (lua_rawequal(L, -1, -2)) return true;
+    const Numeric *a = userdata_test(L, -1, &numeric_kind), *b = userdata_test(L, -2, &numeric_kind);
+    return same_shape(a, b) &&
+           same_bits(numeric_components(a, decodes), numeric_components(b, decodes), a->rows * a->columns);
+}
+
+static bool take_number(lua_State *L, const Check *check, Number *given) {
+    if (lua_type(L, -1) != LUA_TNUMBER) return false;
+    bool is_integer = lua_isinteger(L, -1);
+    lua_Integer integer = is_integer ? lua_tointeger(L, -1) : 0;
+    if (check->detail && !range_within((Range){integer, integer}, RANGE_SMALL)) return false;
+    given[0] = check->expect == EXPECT_INTEGER ? (Number){.i = integer} : (Number){.f = lua_tonumber(L, -1)};
+    if (check->expect != EXPECT_NUMBER) return is_integer == (check->expect == EXPECT_INTEGER);
+    given[1].i = integer;
+    given[2].i = is_integer;
+    return true;
+}
+
+static bool take_numeric(lua_State *L, const Check *check, bool decodes, Number *given) {
+    const Numeric *numeric = userdata_test(L, -1, &numeric_kind);
+    if (!numeric || numeric->rows * 4 + numeric->columns != check->detail) return false;
+    memcpy(given, numeric_components(numeric, decodes), sizeof(double) * numeric->rows * numeric->columns);
+    return true;
+}
+
+static bool take_texture(lua_State *L, const Check *check, bool decodes, Number *given, int anchors) {
+    const Sampler *sampler = texture_sampler(L, -1, decodes);
+    if (!sampler || texture_modes(sampler->format, sampler->wrap, sampler->filter) != check->detail) return false;
+    for (int k = 0; k < SAMPLER_FIELDS; k++) given[k] = sampler->field[k].known;
+    lua_rawsetp(L, anchors, sampler);
+    return true;
+}
+
+/* The list is on top of the stack, and the value under it. */
+static bool take_choice(lua_State *L, const Check *check, Number *given) {
+    for (given->i = 0; given->i < check->detail; given->i++) {
+        lua_rawgeti(L, -1, given->i + 1);
+        bool found = lua_rawequal(L, -1, -3);
+        lua_pop(L, 1);
+        if (found) return true;
+    }
+    return false;
+}
+
+/* Of the value on top of the stack, which it may cover or take. */
+static bool holds(lua_State *L, Binding *binding, int number, int held, int anchors) {
+    const Check *check = &binding->checks.at[number];
+    Number *given = binding->given + check->uniform;
+    switch (check->expect) {
+    case EXPECT_SAME: return lua_rawgeti(L, held, held_at(number, HELD_EXPECTED)), same_value(L, binding->decodes);
+    case EXPECT_ALIAS: return lua_rawgeti(L, held, held_at(check->detail, HELD_FOUND)), lua_rawequal(L, -1, -2);
+    case EXPECT_TABLE: return lua_istable(L, -1) && (lua_rawseti(L, held, held_at(number, HELD_FOUND)), true);
+    case EXPECT_BOOLEAN: return given->i = lua_toboolean(L, -1), lua_isboolean(L, -1);
+    case EXPECT_NUMERIC: return take_numeric(L, check, binding->decodes, given);
+    case EXPECT_TEXTURE: return take_texture(L, check, binding->decodes, given, anchors);
+    case EXPECT_CHOICE: return lua_rawgeti(L, held, held_at(number, HELD_EXPECTED)), take_choice(L, check, given);
+    default: return take_number(L, check, given);
+    }
+}
+
+bool binding_refresh(lua_State *L, Binding *binding, Stage stage, BindingTables tables) {
+    lua_rawgeti(L, tables.owner, binding->held);
+    int held = lua_gettop(L);
+    bool all = true;
+    for (int k = 0; k < binding->by_stage[stage].count && all; k++) {
+        int number = binding->by_stage[stage].at[k];
+        binding_follow(L, &binding->checks.at[number], number, held, tables.properties);
+        all = holds(L, binding, number, held, tables.anchors);
+        lua_settop(L, held);
+    }
+    lua_pop(L, 1);
+    return all;
+}
+
+void binding_release(lua_State *L, Binding *binding, int owner) {
+    if (owner && binding->held) luaL_unref(L, owner, binding->held);
+    free(binding->checks.at);
+    for (Stage stage = STAGE_FRAME; stage < STAGE_LANE; stage++) free(binding->by_stage[stage].at);
+    free(binding->given);
+    *binding = (Binding){0};
+}

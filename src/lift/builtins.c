@@ -1,0 +1,219 @@
+/* The models of C functions that cannot be written in Lua. scripts/core/models.lua says which function is which. */
+#include "lift/lifter.h"
+
+#include "value/value.h"
+
+enum { MAX_UNPACKED = 250 };
+
+static Pack raised(Lifter *l, const char *message) { return pack_of(l, raise_here(l, message)); }
+static bool is_table(Pack arguments, int k) {
+    return k < arguments.count && lua_type_of(arguments.at[k]) == LUA_TTABLE;
+}
+
+static Pack b_type(Lifter *l, Pack arguments, const void *function) {
+    (void)function;
+    if (!arguments.count) return raised(l, "bad argument #1 to 'type' (value expected)");
+    return pack_of(l, name_value(l, lua_typename(l->L, lua_type_of(arguments.at[0]))));
+}
+
+static Pack b_kind_of(Lifter *l, Pack arguments, const void *function) {
+    const Value *value = pack_get(l, arguments, 0);
+    if (value->kind == VALUE_NUMERIC) return pack_of(l, name_value(l, shape_name(value->rows, value->count)));
+    return value->kind == VALUE_TEXTURE ? pack_of(l, name_value(l, texture_kind.name))
+                                        : b_type(l, PACK((Value *)value), function);
+}
+
+static Value *count_of(Lifter *l, Pack values) {
+    Value *count = scalar_value(l, s_int(values.count));
+    for (int k = values.count - 1; k >= 0; k--)
+        count = choose_number(l, where_kind(l, values.at[k], VALUE_ABSENT), scalar_value(l, s_int(k)), count);
+    return narrow(l, count, l->lanes);
+}
+
+static Value *integer_argument(Lifter *l, Value *value) {
+    Value *number = as_number(l, value);
+    Guard exists = NEVER;
+    Scalar integer = number ? exact_integer(l, number, &exists) : s_int(0);
+    raise_where(l, opposite(l, exists), "an argument is not an integer");
+    return scalar_value(l, integer);
+}
+
+static Pack b_select(Lifter *l, Pack arguments, const void *function) {
+    (void)function;
+    if (!arguments.count) return raised(l, "bad argument #1 to 'select'");
+    Pack rest = {arguments.at + 1, arguments.count - 1};
+    if (arguments.at[0] == name_value(l, "#")) return pack_of(l, count_of(l, rest));
+    Scalar first = integer_argument(l, arguments.at[0])->part[AS_INTEGER];
+    if (l->lanes == NEVER) return (Pack){0};
+    first =
+        s_select(s_ilt(first, s_int(0)), s_iadd(s_iadd(first, count_of(l, rest)->part[AS_INTEGER]), s_int(1)), first);
+    raise_where(l, where(l, s_ilt(first, s_int(1))), "bad argument #1 to 'select' (index out of range)");
+    Fork fork = fork_begin(l);
+    Guard left = ALWAYS;
+    for (int k = 0; k <= rest.count; k++) {
+        Guard here = k == rest.count ? left : both(l, left, where_equals(l, first, k + 1));
+        if (fork_enter(l, &fork, here)) fork_leave(l, &fork, (Pack){rest.at + k, rest.count - k});
+        left = without(l, left, here);
+    }
+    return fork_join(l, &fork);
+}
+
+/* Its model in Lua supplies the bounds. */
+static Pack b_unpack(Lifter *l, Pack arguments, const void *function) {
+    (void)function;
+    Value *first = integer_argument(l, arguments.at[1]), *last = integer_argument(l, arguments.at[2]);
+    Range span = s_range(s_isub(last->part[AS_INTEGER], first->part[AS_INTEGER]));
+    if (l->lanes == NEVER) return (Pack){0};
+    if (span.high >= MAX_UNPACKED) refuse(l, "it may unpack more than %d values", MAX_UNPACKED);
+    Pack values = new_pack(l, (int)MAX(span.high, -1) + 1);
+    Fork fork = fork_begin(l);
+    for (int k = 0; k <= values.count && l->lanes != NEVER; k++) {
+        Value *index = number_arith(l, LUA_OPADD, first, scalar_value(l, s_int(k)));
+        Guard lanes = l->lanes, ends = k == values.count ? ALWAYS : number_compare(l, LUA_OPLT, last, index);
+        l->lanes = both(l, lanes, ends);
+        fork_leave(l, &fork, (Pack){values.at, k});
+        set_lanes(l, without(l, lanes, ends));
+        if (l->lanes != NEVER) values.at[k] = get_index(l, arguments.at[0], index);
+    }
+    return fork_join(l, &fork);
+}
+
+static Pack b_setmetatable(Lifter *l, Pack arguments, const void *function) {
+    (void)function;
+    if (!is_table(arguments, 0) || arguments.count < 2 || !(is_table(arguments, 1) || arguments.at[1] == l->nil))
+        return raised(l, "bad argument to 'setmetatable'");
+    Value *table = arguments.at[0];
+    if (table->kind != VALUE_OBJECT) refuse(l, "it sets the metatable of a table from outside the function");
+    raise_where(l, opposite(l, where_kind(l, metamethod(l, table, "__metatable"), VALUE_NIL)),
+                "cannot change a protected metatable");
+    write_slot(l, table->object, l->metatable_key, arguments.at[1], l->lanes);
+    if (both(l, l->lanes, where_true(l, metamethod(l, table, "__gc"))) != NEVER)
+        refuse(l, "it makes a table that has a finalizer");
+    return pack_of(l, table);
+}
+
+static Pack b_getmetatable(Lifter *l, Pack arguments, const void *function) {
+    (void)function;
+    if (!arguments.count) return raised(l, "bad argument #1 to 'getmetatable' (value expected)");
+    Value *value = arguments.at[0];
+    if (lua_type_of(value) == LUA_TSTRING || lua_type_of(value) == LUA_TUSERDATA)
+        refuse(l, "it asks for the metatable of a string or vector");
+    Value *shown = metamethod(l, value, "__metatable");
+    Guard open = both(l, l->lanes, where_kind(l, shown, VALUE_NIL));
+    return pack_of(l, merge(l, (Case[]){{open, metatable_of(l, value)}, {without(l, l->lanes, open), shown}}, 2));
+}
+
+static Pack b_rawget(Lifter *l, Pack arguments, const void *function) {
+    (void)function;
+    if (!is_table(arguments, 0) || arguments.count < 2) return raised(l, "bad argument to 'rawget'");
+    return pack_of(l, raw_get(l, arguments.at[0], arguments.at[1]));
+}
+
+static Pack b_rawset(Lifter *l, Pack arguments, const void *function) {
+    (void)function;
+    if (!is_table(arguments, 0) || arguments.count < 3) return raised(l, "bad argument to 'rawset'");
+    raw_set(l, arguments.at[0], arguments.at[1], pack_get(l, arguments, 2));
+    return pack_of(l, arguments.at[0]);
+}
+
+static Pack b_rawlen(Lifter *l, Pack arguments, const void *function) {
+    (void)function;
+    if (is_table(arguments, 0)) return pack_of(l, raw_length(l, arguments.at[0]));
+    if (lua_type_of(pack_get(l, arguments, 0)) != LUA_TSTRING) return raised(l, "bad argument #1 to 'rawlen'");
+    return pack_of(l, length_of(l, arguments.at[0]));
+}
+
+static Pack b_rawequal(Lifter *l, Pack arguments, const void *function) {
+    (void)function;
+    if (arguments.count < 2) return raised(l, "bad argument to 'rawequal'");
+    return pack_of(l, boolean_value(l, raw_equal(l, arguments.at[0], arguments.at[1])));
+}
+
+/* metafield(value, name) sees through __metatable, as Lua's own libraries do. */
+static Pack b_metafield(Lifter *l, Pack arguments, const void *function) {
+    (void)function;
+    return pack_of(l, metamethod(l, arguments.at[0], arguments.at[1]->text));
+}
+
+static Pack b_keys(Lifter *l, Pack arguments, const void *function) {
+    (void)function;
+    Value *tables = narrow(l, arguments.at[0], l->lanes);
+    if (tables->kind != VALUE_UNION && lua_type_of(tables) != LUA_TTABLE) return raised(l, "a table was expected");
+    Pack keys = keys_of(l, tables);
+    Object *list = new_object(l, OBJECT_TABLE, NULL);
+    for (int k = 0; k < keys.count; k++) write_slot(l, list, scalar_value(l, s_int(k + 1)), keys.at[k], l->lanes);
+    return pack_of(l, list->self);
+}
+
+static Pack b_error(Lifter *l, Pack arguments, const void *function) {
+    (void)function;
+    return raised(l, arguments.count && arguments.at[0]->kind == VALUE_STRING ? arguments.at[0]->text
+                                                                              : "an error was raised");
+}
+
+static Pack b_print(Lifter *l, Pack arguments, const void *function) {
+    (void)l, (void)arguments, (void)function;
+    return (Pack){0};
+}
+
+/* Calls the real function, if all its arguments are known. */
+static bool call_known(Lifter *l, const Value *function, Pack arguments, Pack *results) {
+    int base = lua_gettop(l->L), pushed = 0;
+    outside_push(l, function->outside);
+    while (pushed < arguments.count && push_known(l, arguments.at[pushed])) pushed++;
+    if (pushed == arguments.count) {
+        bool failed = lua_pcall(l->L, pushed, LUA_MULTRET, 0) != LUA_OK;
+        *results = failed ? raised(l, lua_tostring(l->L, -1)) : new_pack(l, lua_gettop(l->L) - base);
+        for (int k = 0; !failed && k < results->count; k++)
+            if (!(results->at[k] = known_at(l, base + 1 + k)))
+                refuse(l, "it calls a library function that makes a table or an iterator");
+    }
+    lua_settop(l->L, base);
+    return pushed == arguments.count;
+}
+
+static Pack b_pure(Lifter *l, Pack arguments, const void *function) {
+    Pack results;
+    if (!call_known(l, function, arguments, &results))
+        refuse(l, "it gives a varying value, a table or a function to a string function");
+    return results;
+}
+
+/* A function that spells its arguments as one string. */
+static Pack b_text(Lifter *l, Pack arguments, const void *function) {
+    Pack results;
+    return call_known(l, function, arguments, &results) ? results : pack_of(l, new_value(l, VALUE_TEXT, NULL));
+}
+
+enum { ALL = MAX_REGISTERS };
+
+static const struct {
+    const char *name;
+    Operation *operation;
+    int split; /* how many arguments it wants without unions */
+} builtins[] = {
+    {"type", b_type, 1},
+    {"kind_of", b_kind_of, 1},
+    {"select", b_select, 1},
+    {"unpack", b_unpack, 3},
+    {"setmetatable", b_setmetatable, 2},
+    {"getmetatable", b_getmetatable, 1},
+    {"rawget", b_rawget, 2},
+    {"rawset", b_rawset, 2},
+    {"rawlen", b_rawlen, 1},
+    {"rawequal", b_rawequal, 2},
+    {"metafield", b_metafield, 2},
+    {"keys", b_keys, 0},
+    {"error", b_error, 0},
+    {"print", b_print, 0},
+    {"pure", b_pure, ALL},
+    {"text", b_text, ALL},
+};
+
+Pack call_builtin(Lifter *l, const char *name, Value *function, Pack arguments) {
+    if (strncmp(name, "math.", strlen("math.")) == 0) return call_maths(l, name + strlen("math."), arguments);
+    for (int k = 0; k < COUNT_OF(builtins); k++)
+        if (strcmp(builtins[k].name, name) == 0)
+            return for_each_case(l, builtins[k].operation, arguments, builtins[k].split, function);
+    refuse(l, "%s", name); /* any other text is the reason that the function has no model */
+}

@@ -1,0 +1,37 @@
+/* What a rolled loop carries from one trip to the next. A shape says which classes a value may have and which of their
+ * parts vary; those parts become phis. An object made in the loop is carried as a copy, field by field. */
+#pragma once
+
+#include "lift/lifter.h"
+
+typedef struct Shape Shape;
+
+typedef struct {
+    Scalar value;
+    Range range;
+} Carried;
+
+typedef struct {
+    Lifter *l;
+    int first_node, first_object; /* of those that the loop makes */
+    Guard entering, leaving;      /* the lanes that start the loop, and those that end it on this trip */
+    int visit;
+    bool widened;
+    Carried *parts; /* what `flatten` adds to, and `rebuild` takes from */
+    int count, capacity, taken;
+} Carry;
+
+Shape *new_shape(Lifter *l);
+
+/* Widens a shape until it holds what the value is in `lanes`. */
+void absorb(Carry *carry, Shape *shape, Value *value, Guard lanes);
+
+/* Widens the numbers and vectors of a shape as far as an earlier lifting of the same loop had to. */
+void absorb_hint(Shape *shape, const Shape *earlier);
+
+/* The varying parts of a value that the shape holds; and a value of the shape made from such parts. */
+void flatten(Carry *carry, const Shape *shape, Value *value, Guard lanes);
+Value *rebuild(Carry *carry, const Shape *shape);
+
+/* The value that each of `lanes` had when it left the loop. Objects that it reaches are latched in place. */
+Value *latch(Carry *carry, Value *value, Guard lanes);

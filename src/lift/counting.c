@@ -1,0 +1,90 @@
+/* The numeric for. Its four registers are the index, the limit, the step and the variable that the body sees. */
+#include "lift/lifter.h"
+
+enum { INDEX, LIMIT, STEP, VARIABLE, MAX_REHEARSED = 1 << 16 };
+
+static Value *number_only(Lifter *l, Value *value) {
+    raise_where(l, opposite(l, where_kind(l, value, VALUE_NUMBER)),
+                "a 'for' loop's start, limit and step must be numbers");
+    return narrow(l, value, l->lanes);
+}
+
+static Guard where_rising(Lifter *l, Value *step) {
+    return number_compare(l, LUA_OPLT, scalar_value(l, s_int(0)), step);
+}
+
+static Guard within_limit(Lifter *l, Value *index, Value *limit, Guard rising) {
+    Guard below = rising == NEVER ? NEVER : number_compare(l, LUA_OPLE, index, limit);
+    return guard_choose(&l->guards, rising, below,
+                        rising == ALWAYS ? NEVER : number_compare(l, LUA_OPLE, limit, index));
+}
+
+static Scalar integer_limit(Lifter *l, Value *limit, Guard integers, Guard rising) {
+    if (limit->flag == ALWAYS) return limit->part[AS_INTEGER];
+    Scalar real = limit->part[AS_FLOAT], inward = s_select(spelled(l, rising), s_floor(real), s_op1(OP_CEIL, real));
+    Guard lanes = l->lanes;
+    l->lanes = without(l, both(l, lanes, integers), limit->flag);
+    Value *whole = whole_number(l, inward);
+    l->lanes = lanes;
+    Value *extreme = scalar_value(l, s_select(s_lt(s_float(0), real), s_int(INT64_MAX), s_int(INT64_MIN)));
+    return choose_number(l, limit->flag, limit, choose_number(l, whole->flag, whole, extreme))->part[AS_INTEGER];
+}
+
+/* In 32 bits `for x = 0, 1, 0.1` would lose its last trip. So a known loop is rehearsed in doubles, and its limit moved
+ * to half a step past its last value. */
+static Scalar float_limit(Value **state) {
+    Scalar index = float_part(state[INDEX]), limit = float_part(state[LIMIT]), step = float_part(state[STEP]);
+    if (!s_is_known(index) || !s_is_known(limit) || !s_is_known(step)) return limit;
+    double last = index.known.f, by = step.known.f;
+    for (int trip = 0; trip < MAX_REHEARSED; trip++, last += by)
+        if (by > 0 ? last + by > limit.known.f : last + by < limit.known.f) return s_float(last + by / 2);
+    return limit;
+}
+
+Guard prepare_count(Lifter *l, Value **state) {
+    for (int k = INDEX; k <= STEP; k++) state[k] = number_only(l, state[k]);
+    if (l->lanes == NEVER) return NEVER;
+    raise_where(l, number_compare(l, LUA_OPEQ, state[STEP], scalar_value(l, s_int(0))), "'for' step is zero");
+    Guard integers = both(l, state[INDEX]->flag, state[STEP]->flag), rising = where_rising(l, state[STEP]);
+    Guard runs = within_limit(l, state[INDEX], state[LIMIT], rising);
+    Scalar none = {0};
+    state[LIMIT] = number_value(l, integers, integers == ALWAYS ? none : float_limit(state),
+                                integers == NEVER ? none : integer_limit(l, state[LIMIT], integers, rising));
+    for (int k = INDEX; k <= STEP; k += 2)
+        state[k] =
+            number_value(l, integers, integers == ALWAYS ? none : float_part(state[k]), state[k]->part[AS_INTEGER]);
+    state[VARIABLE] = state[INDEX];
+    return runs;
+}
+
+/* An integer loop ends rather than wrap. Lanes that go on stay between the index and the limit, which bounds them. */
+static Guard step_integers(Lifter *l, Value **state, Guard rising, Scalar *next) {
+    Scalar index = state[INDEX]->part[AS_INTEGER], limit = state[LIMIT]->part[AS_INTEGER];
+    *next = s_iadd(index, state[STEP]->part[AS_INTEGER]);
+    Scalar up = s_ile(*next, limit), down = s_ile(limit, *next);
+    if (s_is_known(*next) || range_within(RANGE_ALL, s_range(*next))) {
+        up = s_and(up, s_ilt(index, *next));
+        down = s_and(down, s_ilt(*next, index));
+    }
+    Range from = s_range(index), to = s_range(limit);
+    *next = s_assume(*next, rising == ALWAYS  ? (Range){from.low, to.high}
+                            : rising == NEVER ? (Range){to.low, from.high}
+                                              : range_join(from, to));
+    return guard_choose(&l->guards, rising, rising == NEVER ? NEVER : where(l, up),
+                        rising == ALWAYS ? NEVER : where(l, down));
+}
+
+Guard step_count(Lifter *l, Value **state) {
+    for (int k = INDEX; k <= STEP; k++) state[k] = narrow(l, state[k], l->lanes);
+    Guard integers = both(l, state[INDEX]->flag, both(l, state[LIMIT]->flag, state[STEP]->flag));
+    Guard rising = where_rising(l, state[STEP]), whole_goes_on = NEVER, real_goes_on = NEVER;
+    Scalar whole = {0}, real = {0};
+    if (integers != NEVER) whole_goes_on = step_integers(l, state, rising, &whole);
+    if (integers != ALWAYS) {
+        real = s_add(float_part(state[INDEX]), float_part(state[STEP]));
+        real_goes_on = within_limit(l, scalar_value(l, real), scalar_value(l, float_part(state[LIMIT])), rising);
+        if (integers != NEVER) real = s_select(spelled(l, integers), s_to_float(whole), real);
+    }
+    state[INDEX] = state[VARIABLE] = number_value(l, integers, real, whole);
+    return guard_choose(&l->guards, integers, whole_goes_on, real_goes_on);
+}

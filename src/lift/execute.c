@@ -1,0 +1,173 @@
+/* One instruction, for the current lanes. */
+#include "lift/lifter.h"
+
+static Value *constant(Lifter *l, int index) {
+    Proto *proto = l->frame->proto;
+    const Constant *k = &proto->constants[index];
+    if (proto->values[index]) return proto->values[index];
+    switch (k->type) {
+    case LUA_TNIL: return l->nil;
+    case LUA_TBOOLEAN: return proto->values[index] = boolean_value(l, k->integer ? ALWAYS : NEVER);
+    case LUA_TNUMBER:
+        return proto->values[index] = scalar_value(l, k->is_integer ? s_int(k->integer) : s_float(k->number));
+    default: return proto->values[index] = string_value(l, k->text, (size_t)k->integer);
+    }
+}
+
+static Value *integer(Lifter *l, int value) { return scalar_value(l, s_int(value)); }
+
+static Pack cell_content(Lifter *l, Pack arguments, const void *context) {
+    (void)context;
+    return pack_of(l, read_slot(l, arguments.at[0]->object, l->nil));
+}
+
+static Value *unboxed(Lifter *l, Value *value) {
+    return is_cell(value) ? pack_get(l, for_each_case(l, cell_content, PACK(value), 1, NULL), 0) : value;
+}
+
+static void write_cell(Lifter *l, Value *cells, Value *value) {
+    for (int k = 0; k < case_count(cells); k++)
+        write_slot(l, case_at(cells, k).value->object, l->nil, value, both(l, l->lanes, case_at(cells, k).guard));
+}
+
+/* A register or a constant. */
+static Value *get(Lifter *l, int operand) {
+    return operand < 0 ? constant(l, ~operand) : unboxed(l, l->frame->registers[operand]);
+}
+
+static bool is_captured(const Frame *frame, int r) {
+    return registers_have(&frame->proto->code[frame->pc].captured, r);
+}
+
+static void set(Lifter *l, int r, Value *value) {
+    if (is_captured(l->frame, r))
+        write_cell(l, l->frame->registers[r], value);
+    else
+        l->frame->registers[r] = value;
+}
+
+static void set_all(Lifter *l, int first, int count, Pack values) {
+    if (count == OPEN) l->frame->open = values;
+    for (int k = 0; k < count; k++) set(l, first + k, pack_get(l, values, k));
+}
+
+static Pack get_all(Lifter *l, int first, int count) {
+    const Frame *frame = l->frame;
+    Pack open = count == OPEN ? frame->open : (Pack){0};
+    if (count == OPEN) count = frame->proto->code[frame->pc - 1].a - first;
+    Pack values = new_pack(l, count + open.count);
+    for (int k = 0; k < values.count; k++) values.at[k] = k < count ? get(l, first + k) : open.at[k - count];
+    return values;
+}
+
+/* A cell; or, for an upvalue from outside the shader, its value, which nothing can change. */
+static Value *upvalue(Lifter *l, int index) {
+    const Value *function = l->frame->function;
+    if (function->kind == VALUE_OUTSIDE) return outside_step(l, function->outside, STEP_UPVALUE, index + 1);
+    return read_slot(l, function->object, integer(l, index));
+}
+
+static void set_upvalue(Lifter *l, int index, Value *value) {
+    Value *cell = upvalue(l, index);
+    if (!is_cell(cell))
+        refuse(l, "it sets '%s', a variable from outside the function", l->frame->proto->captures[index].name);
+    write_cell(l, cell, value);
+}
+
+static void make_closure(Lifter *l, const Instruction *i) {
+    Frame *frame = l->frame;
+    Proto *proto = frame->proto->children[i->index];
+    Object *closure = new_object(l, OBJECT_CLOSURE, proto);
+    bool names_itself = false; /* `local function f` may capture f before the scope of f has begun */
+    for (int k = 0; k < proto->capture_count; k++) {
+        Capture capture = proto->captures[k];
+        if (capture.in_register && !is_captured(frame, capture.index)) {
+            names_itself = true;
+            frame->registers[capture.index] = new_cell(l, closure->self, l->lanes);
+        }
+        write_slot(l, closure, integer(l, k),
+                   capture.in_register ? frame->registers[capture.index] : upvalue(l, capture.index), l->lanes);
+    }
+    if (!names_itself) set(l, i->a, closure->self);
+}
+
+static void set_list(Lifter *l, const Instruction *i) {
+    Object *table = get(l, i->a)->object;
+    Pack items = get_all(l, i->a + 1, i->count);
+    for (int k = 0; k < items.count; k++) raw_set(l, table->self, integer(l, i->index + k + 1), pack_get(l, items, k));
+    table->listed = i->index + items.count;
+}
+
+static void concatenate_all(Lifter *l, const Instruction *i) {
+    Value *result = get(l, i->a + i->count - 1);
+    for (int k = i->count - 2; k >= 0; k--) result = concatenate(l, get(l, i->a + k), result);
+    set(l, i->a, result);
+}
+
+static void refuse_closing(Lifter *l, Value *value) {
+    if (both(l, l->lanes, where_true(l, value)) != NEVER) refuse(l, "it has a to-be-closed variable");
+}
+
+static void iterate(Lifter *l, const Instruction *i) {
+    Value **state = &l->frame->registers[i->a];
+    refuse_closing(l, state[3]);
+    Pack results = call(l, state[0], PACK(state[1], state[2]));
+    park(l, i->target, where_kind(l, pack_get(l, results, 0), VALUE_NIL));
+    if (l->lanes == NEVER) return;
+    for (int k = 0; k < i->results; k++) state[4 + k] = narrow(l, pack_get(l, results, k), l->lanes);
+    state[2] = state[4];
+}
+
+static Guard as_wanted(Lifter *l, const Instruction *i, Guard holds) { return i->wanted ? holds : opposite(l, holds); }
+
+static void test_and_set(Lifter *l, const Instruction *i) {
+    Value *value = get(l, i->b), *before = l->frame->registers[i->a];
+    Guard lanes = l->lanes, jumps = both(l, lanes, as_wanted(l, i, where_true(l, value)));
+    if (jumps == NEVER) return;
+    l->lanes = jumps;
+    set(l, i->a, narrow(l, value, jumps));
+    l->lanes = lanes;
+    park(l, i->target, jumps);
+    l->frame->registers[i->a] = before;
+}
+
+static void take_method(Lifter *l, const Instruction *i) {
+    Value *self = get(l, i->b), *method = get_index(l, self, get(l, i->c));
+    set(l, i->a + 1, self);
+    set(l, i->a, method);
+}
+
+void execute(Lifter *l, const Instruction *i) {
+    Frame *frame = l->frame;
+    switch (i->code) {
+    case BC_NOTHING: break;
+    case BC_MOVE: set(l, i->a, get(l, i->b)); break;
+    case BC_NIL: set_all(l, i->a, i->count, (Pack){0}); break;
+    case BC_GET_UPVALUE: set(l, i->a, unboxed(l, upvalue(l, i->index))); break;
+    case BC_SET_UPVALUE: set_upvalue(l, i->index, get(l, i->b)); break;
+    case BC_GET_GLOBAL: set(l, i->a, get_index(l, unboxed(l, upvalue(l, i->index)), get(l, i->c))); break;
+    case BC_SET_GLOBAL: set_index(l, unboxed(l, upvalue(l, i->index)), get(l, i->b), get(l, i->c)); break;
+    case BC_GET: set(l, i->a, get_index(l, get(l, i->b), get(l, i->c))); break;
+    case BC_SET: set_index(l, get(l, i->a), get(l, i->b), get(l, i->c)); break;
+    case BC_NEW_TABLE: set(l, i->a, new_object(l, OBJECT_TABLE, NULL)->self); break;
+    case BC_SELF: take_method(l, i); break;
+    case BC_ARITH: set(l, i->a, arith(l, i->index, get(l, i->b), get(l, i->c))); break;
+    case BC_NOT: set(l, i->a, boolean_value(l, opposite(l, where_true(l, get(l, i->b))))); break;
+    case BC_LENGTH: set(l, i->a, length_of(l, get(l, i->b))); break;
+    case BC_CONCAT: concatenate_all(l, i); break;
+    case BC_TO_BE_CLOSED: refuse_closing(l, get(l, i->b)); break;
+    case BC_SET_FALSE_AND_JUMP: set(l, i->a, boolean_value(l, NEVER)); /* fall through */
+    case BC_JUMP: park(l, i->target, ALWAYS); break;
+    case BC_COMPARE: park(l, i->target, as_wanted(l, i, compare(l, i->index, get(l, i->b), get(l, i->c)))); break;
+    case BC_TEST: park(l, i->target, as_wanted(l, i, where_true(l, get(l, i->b)))); break;
+    case BC_TEST_SET: test_and_set(l, i); break;
+    case BC_CALL: set_all(l, i->a, i->results, call(l, get(l, i->a), get_all(l, i->a + 1, i->count))); break;
+    case BC_RETURN: park_return(l, get_all(l, i->a, i->count)); break;
+    case BC_FOR_PREPARE: park(l, i->target, opposite(l, prepare_count(l, &frame->registers[i->a]))); break;
+    case BC_FOR_STEP: park(l, i->target, step_count(l, &frame->registers[i->a])); break;
+    case BC_ITERATE: iterate(l, i); break;
+    case BC_SET_LIST: set_list(l, i); break;
+    case BC_CLOSURE: make_closure(l, i); break;
+    case BC_VARARG: set_all(l, i->a, i->results, frame->varargs); break;
+    }
+}

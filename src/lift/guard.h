@@ -1,0 +1,38 @@
+/* Sets of lanes, as binary decision diagrams over the IR's comparisons. Equal sets are equal numbers, so the lifter
+ * sees at once that a path is empty, or that the two sides of an `if` make up what came before it. */
+#pragma once
+
+#include "ir/ir.h"
+
+typedef int Guard;
+enum { NEVER, ALWAYS };
+
+typedef struct {
+    int test; /* later tests stand nearer the root, so narrowing a set adds one decision */
+    Guard yes, no;
+    Scalar scalar; /* its last spelling in the IR, if the node is set */
+} Decision;
+
+typedef struct {
+    ARRAY(Decision) decisions;
+    ARRAY(Scalar) tests;
+    Map unique, memo;
+} Guards;
+
+/* Past this the operations give junk, and guards_overflowed says so. */
+enum { MAX_GUARD_STEPS = 1 << 21 };
+
+void guards_init(Guards *guards);
+void guards_release(Guards *guards);
+static inline bool guards_overflowed(const Guards *guards) { return guards->memo.count > MAX_GUARD_STEPS; }
+
+Guard guard_of(Guards *guards, Scalar boolean);
+Scalar guard_scalar(Guards *guards, Guard guard);
+
+/* Says that `scalar` spells `guard`, which spares the IR some logic. */
+void guard_spell(Guards *guards, Guard guard, Scalar scalar);
+
+Guard guard_choose(Guards *guards, Guard test, Guard yes, Guard no);
+
+/* A guard, usually simpler, that agrees with this one on the lanes of `care`. */
+Guard guard_simplify(Guards *guards, Guard guard, Guard care);

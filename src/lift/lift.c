@@ -1,0 +1,149 @@
+/* Sets a lifting up, gives the function its inputs, and takes its results. */
+#include "lift/lifter.h"
+
+#include <lauxlib.h>
+#include <limits.h>
+#include <stdlib.h>
+
+static Value *input_value(Lifter *l, int plane, int size) {
+    Operand operand;
+    operand_shape(&operand, OPERAND_NUMERIC, 1, size);
+    for (int k = 0; k < size; k++) operand.at[k] = ir_input(l->ir, plane + k);
+    return operand_value(l, &operand);
+}
+
+static void add_inputs(Lifter *l, Object *inputs, const Field *fields, int count, int first_plane) {
+    Pack values = new_pack(l, count);
+    for (int k = 0; k < count; k++) {
+        const Field *field = &fields[k];
+        values.at[k] = field->size ? input_value(l, first_plane + field->plane, field->size)
+                                   : new_object(l, OBJECT_TABLE, NULL)->self;
+        raw_set(l, field->parent == TOP_LEVEL ? inputs->self : values.at[field->parent],
+                field->name ? name_value(l, field->name) : scalar_value(l, s_int(field->index)), values.at[k]);
+    }
+}
+
+static Value *make_inputs(Lifter *l) {
+    Object *inputs = new_object(l, OBJECT_TABLE, NULL);
+    if (l->request->kind == SHADER_VERTEX) {
+        add_inputs(l, inputs, vertex_fields, VERTEX_FIELDS, 0);
+    } else {
+        raw_set(l, inputs->self, name_value(l, "pixel"), input_value(l, FRAGMENT_X, 2));
+        raw_set(l, inputs->self, name_value(l, "front"),
+                scalar_value(l, s_lt(s_float(0), ir_input(l->ir, FRAGMENT_FRONT))));
+        add_inputs(l, inputs, l->request->varyings->fields.at, l->request->varyings->fields.count, FRAGMENT_VARYINGS);
+    }
+    return inputs->self;
+}
+
+static bool is_tables(Value *value) {
+    for (int k = 0; k < case_count(value); k++)
+        if (lua_type_of(case_at(value, k).value) != LUA_TTABLE) return false;
+    return true;
+}
+
+/* What cannot be laid out is left to the Lua engine, which says what is wrong with it. */
+static void take_varyings(Lifter *l, Value *table, int parent, int depth) {
+    Pack keys = keys_of(l, table);
+    for (int k = 0; k < keys.count; k++) {
+        Value *value = narrow(l, raw_get(l, table, keys.at[k]), l->lanes);
+        if (value == l->nil) continue;
+        bool is_vector = value->kind == VALUE_NUMERIC && value->rows == 1;
+        Field field = {parent, keys.at[k]->kind == VALUE_STRING ? keys.at[k]->text : NULL};
+        field.size = is_vector ? value->count : value->kind == VALUE_NUMBER;
+        bool fits = (field.name || known_integer(keys.at[k], &field.index)) &&
+                    (field.size || (is_tables(value) && depth < MAX_FIELD_DEPTH));
+        int number = fits ? layout_add(&l->lifted->layout, field) : -1;
+        if (number < 0) refuse(l, "it does not return one set of numbers and vectors for all vertices");
+        if (!field.size) take_varyings(l, value, number, depth + 1);
+        for (int c = 0; c < field.size; c++)
+            l->lifted->varyings[l->lifted->layout.fields.at[number].plane + c] = value_part(value, c);
+    }
+}
+
+static int run(lua_State *L) {
+    Lifter *l = lua_touserdata(L, 1);
+    Lifted *lifted = l->lifted;
+    lua_newtable(L);
+    l->held = lua_gettop(L);
+    lua_pushvalue(L, -1);
+    lifted->binding.held = luaL_ref(L, l->request->owner);
+    l->support = outside_root(l, l->request->support, STEP_FIXED);
+    Value *function = outside_root(l, l->request->function, STEP_FIXED);
+    Value *properties = outside_root(l, l->request->properties, STEP_PROPERTIES);
+    Pack results = call(l, function, PACK(make_inputs(l), properties));
+    for (int k = 0; k < 4; k++) lifted->position[k] = s_float(0);
+    if (l->lanes != NEVER) { /* our own wrappers have checked the results */
+        const Value *first = narrow(l, pack_get(l, results, 0), l->lanes);
+        memcpy(lifted->position, first->part, sizeof lifted->position);
+        if (l->request->kind == SHADER_VERTEX)
+            take_varyings(l, narrow(l, pack_get(l, results, 1), l->lanes), TOP_LEVEL, 0);
+    }
+    set_lanes(l, ALWAYS);
+    return 0;
+}
+
+static void release_lifter(Lifter *l) {
+    Map *maps[] = {&l->strings, &l->slots, &l->reads, &l->aliases, &l->lists, &l->loops};
+    for (int k = 0; k < COUNT_OF(maps); k++) map_release(maps[k]);
+    guards_release(&l->guards);
+    free(l->regions.at);
+    free(l->changes.at);
+    arena_release(&l->arena);
+}
+
+/* A refusal unwinds as a Lua error, so the work is done in a protected call, which has a stack of its own. */
+static void attempt(lua_State *L, const LiftRequest *outer, Lifted *lifted, bool freezes) {
+    *lifted = (Lifted){ir_create(), .binding.decodes = outer->decodes};
+    lifted->varyings = NEW(&lifted->arena, Scalar, MAX_PLANES);
+    LiftRequest request = *outer;
+    Lifter l = {L, &request, lifted, lifted->ir, .freezes = freezes, .lanes = ALWAYS, .oldest_grown = INT_MAX};
+    guards_init(&l.guards);
+    PUSH(l.regions, ALWAYS);
+    l.nil = new_value(&l, VALUE_NIL, NULL);
+    l.absent = new_value(&l, VALUE_ABSENT, NULL);
+    l.metatable_key = new_value(&l, VALUE_ABSENT, &l);
+    lua_pushcfunction(L, run);
+    lua_pushlightuserdata(L, &l);
+    int *indices[] = {&request.function, &request.properties, &request.choices, &request.support, &request.owner};
+    for (int k = 0; k < COUNT_OF(indices); k++) {
+        lua_pushvalue(L, *indices[k]);
+        *indices[k] = k + 2;
+    }
+    bool done = lua_pcall(L, 1 + COUNT_OF(indices), 0, 0) == LUA_OK;
+    lifted->binding.given = memory_zeroed((size_t)lifted->ir->uniforms.count, sizeof(Number));
+    if (!done) {
+        if (lua_isstring(L, -1)) lifted->refusal.message = arena_string(&lifted->arena, lua_tostring(L, -1));
+        lua_pop(L, 1);
+        ir_destroy(lifted->ir);
+        lifted->ir = NULL;
+        layout_release(&lifted->layout);
+    }
+    release_lifter(&l);
+}
+
+/* Some code compiles only when its properties are known, and compiling for each value still beats the Lua engine. */
+void lift(lua_State *L, const LiftRequest *request, Lifted *lifted) {
+    attempt(L, request, lifted, false);
+    bool has_uniforms = false;
+    EACH (check, lifted->binding.checks) has_uniforms |= check->expect >= EXPECT_BOOLEAN;
+    if (lifted->ir || !has_uniforms) return;
+    Lifted frozen;
+    attempt(L, request, &frozen, true);
+    lifted_release(L, frozen.ir ? lifted : &frozen, request->owner);
+    if (!lifted->binding.given) *lifted = frozen;
+}
+
+void lifted_release(lua_State *L, Lifted *lifted, int owner) {
+    ir_destroy(lifted->ir);
+    binding_release(L, &lifted->binding, owner);
+    layout_release(&lifted->layout);
+    free(lifted->traps.at);
+    arena_release(&lifted->arena);
+    *lifted = (Lifted){0};
+}
+
+void lessons_release(Lessons *lessons) {
+    map_release(&lessons->seen);
+    map_release(&lessons->changing);
+}

@@ -1,0 +1,65 @@
+/* Turns a Lua closure into IR by running its bytecode on values that may be known, uniform or a lane's own. */
+#pragma once
+
+#include "lift/binding.h"
+#include "lift/layout.h"
+
+/* Code may rest on a guess that a trap checks. When that trap is taken, the function is lifted again with the next
+ * guess, so guesses change speed and never results. All zeros are the first ones. */
+typedef enum {
+    GUESS_NONE,
+    GUESS_SMALL_FLOORS, /* math.floor and its like give small integers */
+    GUESS_RECURSION,    /* how deep calls go where that varies */
+    GUESS_LIST_LENGTH,  /* how long a list grows where that varies */
+    GUESS_KINDS,
+} Guess;
+
+typedef struct {
+    const char *source; /* a chunk's name, as Lua's debug information has it */
+    int line;
+} Place;
+
+typedef struct {
+    Place place;
+    const char *message;
+    Guess guess;
+    bool overrun; /* of a loop's budget */
+} Trap;
+
+/* What lifting one function has taught so far. All zeros to begin with. */
+typedef struct {
+    int misses[GUESS_KINDS];
+    Map seen;     /* a hash of the value last found at each outside path */
+    Map changing; /* the paths where it has differed */
+} Lessons;
+
+typedef struct {
+    ShaderKind kind;
+    bool decodes;
+    const Layout *varyings; /* for a fragment function */
+    Lessons *lessons;
+    /* Stack indices. `support` is the table that scripts/core/models.lua makes; `choices` has a list for each Choice;
+     * `owner` will keep what the binding needs. */
+    int function, properties, choices, support, owner;
+} LiftRequest;
+
+/* A vertex function returns its clip position and a table of varyings; a fragment function returns a float4. */
+typedef struct {
+    Ir *ir; /* NULL if the function cannot be compiled; `refusal` then says why */
+    Trap refusal;
+    Binding binding;
+    ARRAY(Trap) traps;  /* a lane's status, less 1 */
+    Scalar position[4]; /* or colour */
+    Scalar *varyings;   /* by plane */
+    Layout layout;
+    Arena arena;
+} Lifted;
+
+/* Never raises. The binding holds for the state that Lua is in now, but has not been refreshed. */
+void lift(lua_State *L, const LiftRequest *request, Lifted *lifted);
+void lifted_release(lua_State *L, Lifted *lifted, int owner);
+
+void lessons_release(Lessons *lessons);
+
+/* Our own scripts' chunks are named so, and errors in them are reported at the user's line. */
+static inline bool source_is_ours(const char *source) { return source[0] == '='; }

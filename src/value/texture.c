@@ -1,0 +1,58 @@
+/* A texture is a picture and a way to read it. Textures of one picture share its mipmaps. */
+#include "value/value.h"
+
+#include "assets/mipmaps.h"
+
+const Kind picture_kind = {"image"}, texture_kind = {"texture"};
+
+typedef struct {
+    const Kind *kind;
+    Picture *picture; /* kept alive as the user value */
+    bool srgb, ready[2];
+    Sampler sampler[2]; /* as it is, and decoded */
+} Texture;
+
+static void attach(lua_State *L, Sampler *sampler, Picture *picture, bool decoded) {
+    Texels *texels = &picture->mipmaps[decoded];
+    Error error;
+    if (!texels->data && !mipmaps_build(texels, &picture->image, decoded, &error)) luaL_error(L, "%s", error.message);
+    sampler->format = texels->format;
+    sampler->field[SAMPLER_ADDRESS] = s_int((intptr_t)texels->data);
+    sampler->field[SAMPLER_STRIDE] = s_int(texels->stride);
+    sampler->field[SAMPLER_WIDTH] = s_int(texels->width);
+    sampler->field[SAMPLER_HEIGHT] = s_int(texels->height);
+    sampler->field[SAMPLER_LAST_LEVEL] = s_int(texels->levels - 1);
+}
+
+const Sampler *texture_sampler(lua_State *L, int index, bool decodes) {
+    Texture *texture = userdata_test(L, index, &texture_kind);
+    if (!texture) return NULL;
+    bool decoded = decodes && texture->srgb && texture->picture->image.format != PIXELS_FLOAT;
+    if (!texture->ready[decoded]) attach(L, &texture->sampler[decoded], texture->picture, decoded);
+    texture->ready[decoded] = true;
+    return &texture->sampler[decoded];
+}
+
+/* texture(image, srgb, wrap, filter, float4(tiling, offset)) */
+static int l_texture(lua_State *L) {
+    Picture *picture = userdata_check(L, 1, &picture_kind);
+    Sampler sampler = {
+        .wrap = (Wrap)luaL_checkoption(L, 3, NULL, (const char *[]){"repeat", "clamp", "mirror", NULL}),
+        .filter = (Filter)luaL_checkoption(L, 4, NULL, (const char *[]){"trilinear", "bilinear", "point", NULL}),
+    };
+    const Numeric *placement = userdata_check(L, 5, &numeric_kind);
+    luaL_argcheck(L, placement->columns == 4, 5, "float4 expected");
+    for (int k = 0; k < 4; k++) sampler.field[SAMPLER_TILING + k] = s_float(placement->at[k]);
+    Texture *texture = userdata_push(L, &texture_kind, sizeof(Texture), 1);
+    *texture = (Texture){&texture_kind, picture, lua_toboolean(L, 2), .sampler = {sampler, sampler}};
+    lua_pushvalue(L, 1);
+    lua_setiuservalue(L, -2, 1);
+    return 1;
+}
+
+void texture_open(lua_State *L, Shading *shading) {
+    lua_pushlightuserdata(L, shading);
+    userdata_define(L, &texture_kind, (const luaL_Reg[]){{"__index", value_index}, {0}}, 1);
+    lua_pop(L, 1);
+    set_functions(L, (const luaL_Reg[]){{"texture", l_texture}, {0}}, shading);
+}

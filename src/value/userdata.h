@@ -1,0 +1,29 @@
+/* Our userdata start with a pointer to their kind, which tells them apart without a look in the registry. */
+#pragma once
+
+#include <lauxlib.h>
+#include <stdbool.h>
+
+typedef struct {
+    const char *name;
+} Kind;
+
+/* Makes the kind's metatable, which scripts cannot reach, and leaves it on the stack. The functions share the
+ * `upvalues` values on top of the stack. */
+void userdata_define(lua_State *L, const Kind *kind, const luaL_Reg *metamethods, int upvalues);
+
+/* Zeroed, so its __gc may run before it is filled in. */
+void *userdata_push(lua_State *L, const Kind *kind, size_t size, int user_values);
+
+static inline void *userdata_test(lua_State *L, int index, const Kind *kind) {
+    const Kind **block = lua_touserdata(L, index);
+    return block && lua_rawlen(L, index) >= sizeof *block && *block == kind ? (void *)block : NULL;
+}
+
+void *userdata_check(lua_State *L, int index, const Kind *kind);
+
+/* Tells the collector about memory that a userdata holds outside Lua's heap. */
+void userdata_weigh(lua_State *L, size_t bytes);
+
+/* Adds functions to the table on top of the stack; each has `pointer` as its upvalue. */
+void set_functions(lua_State *L, const luaL_Reg *functions, void *pointer);

@@ -1,0 +1,60 @@
+/* Vectors, matrices, colours and textures as Lua values, and the intrinsics as Lua functions. */
+#pragma once
+
+#include "assets/image.h"
+#include "ir/intrinsic.h"
+#include "value/userdata.h"
+
+/* A vector or a matrix. A colour is a float4 that also carries its components decoded. */
+typedef struct {
+    const Kind *kind;
+    uint8_t rows, columns;
+    bool is_color;
+    double at[];
+} Numeric;
+
+/* A picture, with the mipmaps that textures have asked of it: as it is, and decoded. */
+typedef struct {
+    const Kind *kind;
+    Image image;
+    Texels mipmaps[2];
+} Picture;
+
+/* What plain Lua calls know of the shader that they run in. */
+typedef struct {
+    bool decodes;          /* colours and textures are read as linear */
+    lua_State *lane;       /* the coroutine of the pixel that the Lua engine is running, or NULL */
+    bool discarded;        /* that pixel */
+    bool wants_derivative; /* it has yielded for the derivatives of `value` */
+    const void *call_mark; /* tells apart the calls on one line */
+    int size;
+    double value[4], ddx[4], ddy[4];
+    double level; /* of the last texture read */
+} Shading;
+
+extern const Kind numeric_kind, picture_kind, texture_kind;
+
+/* Adds `intrinsics` and the other functions of this folder to the table on top of the stack. */
+void value_open(lua_State *L, Shading *shading);
+void texture_open(lua_State *L, Shading *shading);
+int value_index(lua_State *L); /* the __index of vectors, matrices and textures */
+
+Numeric *numeric_push(lua_State *L, int rows, int columns);
+
+static inline const double *numeric_components(const Numeric *numeric, bool decodes) {
+    return numeric->is_color && decodes ? numeric->at + 4 : numeric->at;
+}
+
+/* Copies a vector, or a number as one component. Returns the count of components, or 0 for any other value. */
+int vector_read(lua_State *L, int index, bool decodes, float components[4]);
+void vector_push(lua_State *L, const float *components, int count);
+
+/* Known operands only. Reading a texture may raise, as its mipmaps are made on first use. */
+void operand_read(lua_State *L, int index, bool decodes, Operand *operand);
+void operand_push(lua_State *L, const Operand *operand);
+
+/* The sampler lives as long as the texture. Returns NULL for another value. */
+const Sampler *texture_sampler(lua_State *L, int index, bool decodes);
+
+/* The intrinsic behind a function, or NULL. */
+const Intrinsic *intrinsic_at(lua_State *L, int index);
