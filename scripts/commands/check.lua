@@ -1,0 +1,29 @@
+-- moonlit check FILE...
+local native = require "native"
+local explain = require "core.explain"
+local frame = require "core.frame"
+local subject = require "commands.subject"
+
+--- It draws a small picture too, as a wrong type is an error only where a pixel meets it.
+---@param path string
+---@param given table<string, any>
+local function check(path, given)
+  local shot = subject.open(path, given)
+  local size = given.size or { 160, 90 }
+  shot.options.engine, shot.options.samples = "native", 1
+  frame.update(shot.scene, shot.options.time)
+  frame.draw(shot.scene, native.new_image(size[1], size[2]), shot.options)
+end
+
+---@param given table<string, any>
+---@return integer
+return function(given)
+  local status = 0
+  for _, path in ipairs(given) do
+    local passed, problem = xpcall(check, explain.handler, path, given)
+    if type(problem) == "table" then error(problem) end
+    if passed then print(path .. ": ok, native") else io.stderr:write(problem, "\n") end
+    status = passed and status or 1
+  end
+  return status
+end

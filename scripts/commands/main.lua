@@ -1,0 +1,111 @@
+-- Chooses the command, runs it, and turns its outcome into an exit status.
+local native = require "native"
+local explain = require "core.explain"
+local limits = require "core.limits"
+local options = require "commands.options"
+local render = require "core.render"
+local spelling = require "core.spelling"
+
+local VERSION = "0.1.0"
+
+local COMMON = "threads engine isa timeout trust"
+local DRAWING = "size time samples set preset mesh " .. COMMON
+
+---@class Command
+---@field name string
+---@field usage string
+---@field help string
+---@field options string
+---@field least integer words that it takes
+---@field most integer?
+---@field passes_on boolean? what follows its first word is not ours
+
+---@type Command[]
+local COMMANDS = {
+  { name = "window", usage = "[FILE]", help = "opens the live window", options = DRAWING, least = 0, most = 1 },
+  { name = "new", usage = "new FILE.lua", help = "writes a starter material", options = "from", least = 1, most = 1 },
+  { name = "render", usage = "render FILE -o OUT", help = "draws with no display", options = "output frames fps watch show " .. DRAWING, least = 1, most = 1 },
+  { name = "test", usage = "test [PATH...]", help = "runs the *_test.lua files under PATH", options = "filter update junit watch size time samples mesh " .. COMMON, least = 0 },
+  { name = "probe", usage = "probe FILE X Y", help = "explains one pixel", options = "json vertices " .. DRAWING, least = 3, most = 3 },
+  { name = "check", usage = "check FILE...", help = "fails on an error, or where a function would not run natively", options = DRAWING, least = 1 },
+  { name = "bench", usage = "bench FILE", help = "times frames", options = "frames json " .. DRAWING, least = 1, most = 1 },
+  { name = "run", usage = "run SCRIPT.lua [ARG...]", help = "runs a script with the whole API", options = "size time samples mesh " .. COMMON, least = 1, passes_on = true },
+}
+
+---@param command Command
+---@return string[]
+local function option_names(command)
+  local names = {}
+  for name in command.options:gmatch "%S+" do names[#names + 1] = name end
+  return names
+end
+
+---@param only Command?
+---@return integer
+local function help(only)
+  print "moonlit: a playground for materials written in Lua\n"
+  for _, command in ipairs(only and { only } or COMMANDS) do print(("  moonlit %-26s%s"):format(command.usage, command.help)) end
+  print()
+  for _, option in ipairs(options.all) do
+    if not only or only.options:find("%f[%w]" .. option.name .. "%f[%W]") then
+      print(("  %-26s%s"):format("--" .. option.name .. " " .. (option.value or ""), option.help))
+    end
+  end
+  print(("  %-26s%s"):format("--help, --version", "FILE is a Lua material or scene; the manual is in " .. native.root .. "/doc"))
+  return 0
+end
+
+---@param words string[] loses the command's name
+---@return Command
+---@return boolean named
+local function choose(words)
+  local names = {}
+  for k = 2, #COMMANDS do
+    names[k - 1] = COMMANDS[k].name
+    if words[1] == COMMANDS[k].name then return COMMANDS[k], table.remove(words, 1) ~= nil end
+  end
+  if words[1] and words[1]:find "^%a+$" and not native.stat(words[1]) then
+    options.refuse("'%s' is neither a command nor a file%s", words[1], spelling.advice(words[1], names))
+  end
+  return COMMANDS[1], false
+end
+
+---@param given table<string, any>
+local function apply_defaults(given)
+  local forced = os.getenv "MOONLIT_ISA"
+  if forced and forced ~= "" and not given.isa then options.take(given, options.by_name.isa, forced) end
+  if given.timeout then limits.set(given.timeout) end
+  local size = given.size or { 1280, 720 }
+  render.defaults = {
+    width = size[1], height = size[2], time = given.time or 0, samples = given.samples, threads = given.threads,
+    engine = given.engine, isa = render.instruction_sets[given.isa], mesh = given.mesh,
+  }
+end
+
+---@param words string[]
+---@return integer
+local function run(words)
+  local command, named = choose(words)
+  for _, word in ipairs(words) do
+    if word == "--help" or word == "-h" then return help(named and command or nil) end
+    if word == "--version" then return print("moonlit " .. VERSION) or 0 end
+    if word == "--" or command.passes_on and word:sub(1, 1) ~= "-" then break end
+  end
+  local given = options.parse(words, option_names(command), command.passes_on and 1 or nil)
+  if #given < command.least or #given > (command.most or math.huge) then options.refuse("the usage is: moonlit %s", command.usage) end
+  apply_defaults(given)
+  return require("commands." .. command.name)(given) or 0
+end
+
+---@param arguments string[]
+---@return integer status
+return function(arguments)
+  local done, result = xpcall(run, explain.handler, { table.unpack(arguments) })
+  if done then return result end
+  if type(result) == "table" then
+    io.stderr:write("moonlit: ", result.message, "\n(moonlit --help lists the commands and options)\n")
+    return 2
+  end
+  io.stderr:write(result, "\n")
+  return 1
+end

@@ -1,0 +1,135 @@
+-- Reads the command line.
+local native = require "native"
+local spelling = require "core.spelling"
+
+local options = {}
+
+--- Raises the kind of error that ends the program with status 2.
+---@param format string
+---@param ... any
+function options.refuse(format, ...) error { is_usage = true, message = format:format(...) } end
+
+---@param least number
+---@param most number
+---@param whole boolean
+---@return fun(text: string): number?, string
+local function number(least, most, whole)
+  return function(text)
+    local value = tonumber(text)
+    if value and whole then value = math.tointeger(value) end
+    return value and value >= least and value <= most and value or nil,
+      ("a %snumber from %.10g to %.10g"):format(whole and "whole " or "", least, most)
+  end
+end
+
+---@param names string[]
+---@return fun(text: string): string?, string
+local function one_of(names)
+  return function(text)
+    for _, name in ipairs(names) do
+      if name == text then return text, "" end
+    end
+    return nil, "one of " .. table.concat(names, ", ")
+  end
+end
+
+local function size(text)
+  local width, height = text:match "^(%d+)[xX](%d+)$"
+  width, height = tonumber(width), tonumber(height)
+  if not width or width < 1 or height < 1 then return nil, "a width and a height, as in 1280x720" end
+  return width <= 32768 and height <= 32768 and width * height <= 1 << 28 and { width, height } or nil,
+    "a size within the limit of 32,768 a side and 2^28 pixels"
+end
+
+local function assignment(text)
+  local name, value = text:match "^([^=]+)=(.*)$"
+  return name and { name, value }, "a name and a value, as in tint=1,0,0"
+end
+
+---@class Option
+---@field name string
+---@field value string? what it takes, for the help
+---@field read (fun(text: string): any, string)? gives nil and what is wanted for a bad value
+---@field repeats boolean?
+---@field help string
+
+---@type Option[]
+options.all = {
+  { name = "output", value = "OUT", help = "or -o: a .png, numbered ones as in frames/%04d.png, or - for raw RGBA8" },
+  { name = "size", value = "WxH", read = size, help = "in pixels (1280x720)" },
+  { name = "time", value = "SECONDS", read = number(-1e9, 1e9, false), help = "of the first frame (0)" },
+  { name = "frames", value = "N", read = number(1, 1e9, true), help = "how many to draw" },
+  { name = "fps", value = "N", read = number(0.001, 1e6, false), help = "frames for each second (60)" },
+  { name = "samples", value = "N", read = number(1, 4096, true), help = "for each pixel (4); 1 is its centre" },
+  { name = "threads", value = "N", read = number(1, 256, true), help = "(all cores)" },
+  { name = "set", value = "NAME=VALUE", read = assignment, repeats = true, help = "a property: 0.5, 1,0,0, #ff8800, true or a picture's path" },
+  { name = "preset", value = "FILE", help = "a Lua file that returns a table of properties" },
+  { name = "mesh", value = "NAME", read = one_of(native.shapes), help = "to show a material on: " .. table.concat(native.shapes, ", ") },
+  { name = "engine", value = "auto|native|lua", read = one_of { "auto", "native", "lua" }, help = "native fails where auto would fall back" },
+  { name = "isa", value = "NAME", read = one_of(native.instruction_sets), help = "the instruction set to use; also MOONLIT_ISA" },
+  { name = "show", value = "NAME[:LINE]", help = "draws a local variable instead of the colour; nan marks bad pixels" },
+  { name = "watch", help = "does it again after every save" },
+  { name = "json", help = "answers in JSON" },
+  { name = "vertices", help = "also explains the corners of the pixel's triangle" },
+  { name = "from", value = "NAME", help = "copies a bundled material" },
+  { name = "filter", value = "TEXT", help = "runs only the tests whose names hold the text" },
+  { name = "update", help = "rewrites the expected pictures that differ" },
+  { name = "junit", value = "FILE", help = "also writes the results as JUnit XML" },
+  { name = "timeout", value = "SECONDS", read = number(0.001, 1e9, false), help = "for a file's top level (60), an update (10) or a test (10)" },
+  { name = "trust", help = "lets scripts use all of Lua's io, os and debug" },
+}
+
+---@type table<string, Option>
+options.by_name = {}
+for _, option in ipairs(options.all) do options.by_name[option.name] = option end
+
+---@param given table<string, any>
+---@param option Option
+---@param text string?
+function options.take(given, option, text)
+  local value, wanted = text, nil
+  if not text then options.refuse("--%s needs a value: %s", option.name, option.value) end
+  if option.read then value, wanted = option.read(text --[[@as string]]) end
+  if not value then options.refuse("--%s takes %s, but got '%s'", option.name, wanted, text) end
+  if option.repeats then table.insert(given[option.name], value) else given[option.name] = value end
+end
+
+---@param word string
+---@param allowed string[]
+---@return Option
+local function option_named(word, allowed)
+  local name = word == "-o" and "output" or word:match "^%-%-?([^=]*)"
+  for _, known in ipairs(allowed) do
+    if known == name and (word == "-o" or word:sub(2, 2) == "-") then return options.by_name[name] end
+  end
+  local nearest = spelling.nearest(name, allowed)
+  options.refuse("%s is not an option of this command%s", word:match "^[^=]*", nearest and ("; did you mean --%s?"):format(nearest) or "")
+  return options.all[1]
+end
+
+--- Gives the options by name, and the other words in order. After `--`, or after `most` other words, all are words;
+--- but --trust is still ours.
+---@param words string[]
+---@param allowed string[]
+---@param most integer?
+---@return table<string, any>
+function options.parse(words, allowed, most)
+  local given, at, ended = { set = {} }, 1, false
+  while words[at] do
+    local word = words[at]
+    if word == "--" and not ended then
+      ended = true
+    elseif ended or not word:find "^%-[%a-]" or most and #given >= most and word ~= "--trust" then
+      given[#given + 1] = word
+    else
+      local option, text = option_named(word, allowed), word:match "^%-%-[^=]*=(.*)"
+      if text and not option.value then options.refuse("--%s takes no value", option.name) end
+      if option.value and not text then at, text = at + 1, words[at + 1] end
+      if option.value then options.take(given, option, text) else given[option.name] = true end
+    end
+    at = at + 1
+  end
+  return given
+end
+
+return options

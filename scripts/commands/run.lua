@@ -1,0 +1,11 @@
+-- moonlit run SCRIPT.lua [ARG...]
+local Project = require "core.project"
+local limits = require "core.limits"
+
+---@param given table<string, any>
+return function(given)
+  local project = Project.new(given[1], given.trust)
+  project.globals.arg = table.move(given, 1, #given, 0, {})
+  if not given.timeout then limits.set(math.huge) end
+  limits.run("load", project:compile(given[1]), table.unpack(given, 2))
+end

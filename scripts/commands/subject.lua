@@ -1,0 +1,84 @@
+-- What the commands that draw FILE share: opening it, and applying the command line to it.
+local native = require "native"
+local Project = require "core.project"
+local errors = require "core.errors"
+local files = require "core.files"
+local limits = require "core.limits"
+local material = require "core.material"
+local mesh = require "core.mesh"
+local options = require "commands.options"
+local paths = require "core.paths"
+local properties = require "core.properties"
+local render = require "core.render"
+
+local subject = {}
+
+--- A scene, ready to be drawn as the command line asks.
+---@class Shot
+---@field scene Scene
+---@field options FrameOptions
+
+---@param path string
+function subject.check_kind(path)
+  local extension = paths.extension(path)
+  if extension == "lua" or extension == "" then return end
+  if native.stat(path) then error(("%s: moonlit opens Lua materials and scenes, whose names end in .lua"):format(path), 0) end
+end
+
+---@param path string
+---@return table<string, any>
+local function read_preset(path)
+  local project = files.project --[[@as Project]]
+  local preset = limits.run("load", project:compile(path))
+  local place = { source = "@" .. path, line = 1 }
+  local values = {}
+  for name, value in pairs(errors.checker(preset, "what a preset returns", place).table) do
+    values[name] = { value = value, place = place }
+  end
+  return values
+end
+
+---@param used Material
+---@param name string
+---@param setting { text: string?, value: any, place: Place? }
+---@return any
+local function convert(used, name, setting)
+  if not setting.text then return material.coerce(used, name, setting.value, setting.place) end
+  local declarations = used.properties or {}
+  local value = properties.parse(declarations[name], setting.text)
+  if native.kind_of(declarations[name]) == "texture" and setting.text:find "[./]" then value = files.absolute(value) end
+  local coerced, problem = properties.coerce(declarations, name, value)
+  if coerced == nil then options.refuse("--set: %s", problem) end
+  return coerced
+end
+
+---@param loaded Material|Scene
+---@param given table<string, any> the command line
+---@return Shot
+function subject.shot(loaded, given)
+  local shown = render.scene_of(loaded, given.mesh and mesh.named(given.mesh))
+  local settings = given.preset and read_preset(given.preset) or {}
+  local _, problem = render.overrides(shown, settings, convert)
+  if problem then error(given.preset .. ": " .. problem, 0) end
+  for _, pair in ipairs(given.set) do settings[pair[1]] = { text = pair[2] } end
+  local overrides
+  overrides, problem = render.overrides(shown, settings, convert)
+  if problem then options.refuse("--set: %s", problem) end
+  local defaults = render.defaults
+  return {
+    scene = shown,
+    options = { time = defaults.time, samples = defaults.samples, threads = defaults.threads, engine = defaults.engine, isa = defaults.isa, properties = overrides },
+  }
+end
+
+---@param path string
+---@param given table<string, any>
+---@return Shot
+---@return Project
+function subject.open(path, given)
+  subject.check_kind(path)
+  local project = Project.new(path, given.trust)
+  return subject.shot(project:open(), given), project
+end
+
+return subject

@@ -1,0 +1,67 @@
+-- Pictures: what `render` gives, and what tests compare.
+local native = require "native"
+local confine = require "core.confine"
+local errors = require "core.errors"
+local files = require "core.files"
+local paths = require "core.paths"
+
+local image = {}
+
+local methods = native.image_methods
+
+---@param self any
+---@param method string
+local function check_self(self, method)
+  if native.kind_of(self) ~= "image" then errors.raise("call it with a colon, as in image:%s(...)", method) end
+end
+
+--- Floats in the working space. X and Y count from 0 at the top left.
+---@param self Image
+---@param x number
+---@param y number
+---@return float4
+function methods.pixel(self, x, y)
+  check_self(self, "pixel")
+  return (native.image_pixel(self, x, y, false))
+end
+
+--- As it would be saved, from 0 to 1.
+---@param self Image
+---@param x number
+---@param y number
+---@return float4
+function methods.encoded(self, x, y)
+  check_self(self, "encoded")
+  return (native.image_pixel(self, x, y, true))
+end
+
+---@param self Image
+---@param path string
+function methods.save(self, path)
+  check_self(self, "save")
+  if type(path) ~= "string" or paths.extension(path) ~= "png" or path:find "%z" then
+    errors.raise("image:save writes a .png file, so it cannot write %s", errors.describe(path))
+  end
+  confine.check_picture_write(path)
+  local done, problem = files.make_folders(paths.folder(path))
+  if done then done, problem = native.save_image(self, path) end
+  if not done then errors.raise("%s", problem) end
+end
+
+-- Pictures that something still uses, so that a reload decodes only the files that have changed.
+local loaded = setmetatable({}, { __mode = "v" })
+
+---@param name string
+---@param beside Place?
+---@return Image
+function image.load(name, beside)
+  local path = files.locate(name, beside)
+  local _, stamp, age = native.stat(path)
+  local picture, problem = loaded[stamp .. path], nil
+  if not picture then picture, problem = native.load_image(path) end
+  if not picture then errors.raise_at(beside, "%s", problem) end
+  loaded[stamp .. path] = age > 0.02 and picture or nil -- a second save this soon could leave the same stamp
+  return picture
+end
+
+return image

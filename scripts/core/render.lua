@@ -1,0 +1,215 @@
+-- Drawing as scripts ask for it: `render`, `material:shade` and computed textures.
+local native = require "native"
+local color = require "core.color"
+local errors = require "core.errors"
+local explain = require "core.explain"
+local frame = require "core.frame"
+local lights = require "core.lights"
+local material = require "core.material"
+local mesh = require "core.mesh"
+local scene = require "core.scene"
+local spelling = require "core.spelling"
+local stages = require "core.stages"
+local world = require "core.world"
+
+local render = {}
+
+local MAX_SIDE = 32768
+local FAST_FROM = 6e6 -- samples, from which faster kernels repay their compiling
+
+--- The command line's options, which are the defaults of `render`.
+---@type table<string, any>
+render.defaults = {}
+
+local OPTIONS = errors.set("width", "height", "time", "frame", "samples", "threads", "engine", "isa", "fast", "properties", "mesh", "mouse")
+local ENGINES = errors.set("auto", "native", "lua")
+
+---@type table<string, integer>
+render.instruction_sets = {}
+for k, name in ipairs(native.instruction_sets) do render.instruction_sets[name] = k - 1 end
+
+local told = {}
+
+--- Writes each notice once.
+---@param notices string[]
+function render.tell(notices)
+  for _, notice in ipairs(notices) do
+    if not told[notice] then io.stderr:write(notice, "\n") end
+    told[notice] = true
+  end
+end
+
+---@param samples number in all the frames that will be drawn
+---@return boolean
+function render.is_long(samples) return samples >= FAST_FROM end
+
+---@param subject any
+---@param shape Mesh?
+---@return Scene
+function render.scene_of(subject, shape)
+  if scene.is(subject) then return subject end
+  if not material.is(subject) then errors.raise("only a Material or a Scene can be drawn, but this is %s", errors.describe(subject)) end
+  return scene.preview(subject, shape)
+end
+
+--- Properties for a whole scene: each goes to every material that has it, and some material must.
+---@param shown Scene
+---@param given table<string, any>
+---@param convert fun(used: Material, name: string, value: any): any
+---@return (fun(used: Material): table?)? for FrameOptions
+---@return string? problem
+function render.overrides(shown, given, convert)
+  local declared, converted = {}, setmetatable({}, { __mode = "k" })
+  local function values_for(used)
+    if converted[used] then return converted[used] end
+    local values = {}
+    for name in pairs(used.properties or {}) do
+      declared[name] = true
+      if given[name] ~= nil then values[name] = convert(used, name, given[name]) end
+    end
+    converted[used] = values
+    return values
+  end
+  if next(given) == nil then return nil end
+  scene.each_object(shown, function(object) return material.is(object.material) and values_for(object.material) end)
+  for _, name in ipairs(native.keys(given)) do
+    if not declared[name] then return nil, ("no material has a property '%s'%s"):format(name, spelling.advice(name, spelling.names(declared))) end
+  end
+  return values_for
+end
+
+---@param check Checker
+---@return FrameOptions
+local function frame_options(check)
+  local defaults = render.defaults
+  return {
+    time = check:get("time", defaults.time or 0, "number"),
+    frame = check:integer("frame", 0, 0, math.maxinteger),
+    samples = check:integer("samples", defaults.samples or 4, 1, 4096),
+    threads = check:integer("threads", defaults.threads or native.cores, 1, 256),
+    engine = check:option("engine", defaults.engine or "auto", ENGINES),
+    isa = check.table.isa and check:option("isa", nil, render.instruction_sets) or defaults.isa,
+    fast = check:get("fast", nil, "boolean"),
+    mouse = check:get("mouse", nil, "float4"),
+  }
+end
+
+--- Checks the arguments of `render`, and updates the scene.
+---@param subject Material|Scene
+---@param given table?
+---@return Scene, Image, FrameOptions
+function render.prepare(subject, given)
+  local check = errors.checker(given == nil and {} or given, "what render is given"):only(OPTIONS)
+  local shape = check:get("mesh", render.defaults.mesh, "mesh", "string")
+  local shown = render.scene_of(subject, type(shape) == "string" and check:option("mesh", shape, mesh.shapes)() or shape)
+  local width = check:integer("width", render.defaults.width or 1280, 1, MAX_SIDE)
+  local height = check:integer("height", render.defaults.height or 720, 1, MAX_SIDE)
+  local options, problem = frame_options(check), nil
+  if options.fast == nil then options.fast = render.is_long(width * height * options.samples) end
+  frame.update(shown, options.time)
+  options.properties, problem = render.overrides(shown, check:get("properties", {}, "table"), material.coerce)
+  if problem then errors.raise("%s", problem) end
+  return shown, native.new_image(width, height, true), options
+end
+
+---@param subject Material|Scene
+---@param given table?
+---@return Image
+function render.render(subject, given)
+  local shown, image, options = render.prepare(subject, given)
+  render.tell(frame.draw(shown, image, options))
+  return image
+end
+
+--- Natively if it can be; otherwise texel by texel, in a fixed order, as it may draw on math.random.
+---@param texel fun(uv: float2): any
+---@param width integer
+---@param height integer
+---@return Image
+function render.texels(texel, width, height)
+  local image = native.new_image(width, height, true)
+  local shown = scene.preview(material.new { screen = true, preview = { hdr = true }, fragment = function(i) return texel(i.uv) end })
+  local saved = {}
+  for name, value in pairs(world.frame) do saved[name] = value end
+  local drawn = pcall(frame.draw, shown, image, { samples = 1, engine = "native", keeps_alpha = true })
+  for name, value in pairs(saved) do world.frame[name] = value end
+  if drawn then return image end
+  local numbers = {}
+  for k = 0, width * height - 1 do
+    local rgba = stages.rgba(texel(float2((k % width + 0.5) / width, 1 - (k // width + 0.5) / height)))
+    table.move({ rgba.r, rgba.g, rgba.b, rgba.a }, 1, 4, 4 * k + 1, numbers)
+  end
+  return native.image_of_floats(width, height, numbers)
+end
+
+---@param overrides table
+---@param linear boolean
+local function override_world(overrides, linear)
+  local check = errors.checker(overrides, "inputs.world")
+  for name, value in pairs(overrides) do
+    local usual = world.world[name] -- raises for an unknown name
+    if name == "lights" then
+      value = lights.lamps(check, check:get(name, nil, "table"), linear)
+    elseif name == "ambient" then
+      value = color.working(check:get(name, nil, "float4", "float3", "number"), linear)
+    else
+      check:get(name, nil, native.kind_of(usual))
+    end
+    world.frame[name] = value
+  end
+  local now = world.frame
+  now.view_projection = overrides.view_projection or mul(now.projection, now.view)
+  now.model = overrides.model or float4x4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1)
+  now.model_inverse = overrides.model_inverse or inverse(now.model)
+  now.normal_matrix = overrides.normal_matrix or transpose(float3x3(now.model_inverse))
+end
+
+--- The vertex function runs first, on a vertex made of the inputs, so that what it adds is there.
+---@param program Program
+---@param inputs table
+---@param p table
+---@return float4
+local function shade_point(program, inputs, p)
+  local v = {
+    position = inputs.object_pos or inputs.world_pos or float3(0), normal = inputs.normal or float3(0, 0, 1),
+    tangent = inputs.tangent or float4(1, 0, 0, 1), color = inputs.color or float4(1),
+    uv = native.kind_of(inputs.uv) == "float2" and inputs.uv or float2(0.5), uv2 = inputs.uv2 or float2(0.5),
+  }
+  local plain, i = {}, { pixel = v.uv * world.frame.resolution, front = true }
+  for name, value in pairs(v) do plain[name] = value end
+  for name, value in pairs(select(2, program.vertex(v, p))) do i[name] = value end
+  for name, value in pairs(inputs) do
+    local replaced = plain[name] == value and name ~= "normal" and name ~= "tangent" and i[name] ~= nil
+    if name ~= "world" and not replaced then i[name] = value end
+  end
+  return float4(program.fragment(i, p)) -- a plain one, if it is a Color
+end
+
+local SHADE_INPUTS = errors.set("world_pos", "object_pos", "normal", "tangent", "uv", "uv2", "color", "pixel", "screen_uv", "depth", "front", "world")
+
+--- The colour of the first pass for hand-made inputs, or nil if it discards.
+---@param self Material
+---@param inputs table?
+---@param given table<string, any>? properties
+---@return float4?
+function material.methods.shade(self, inputs, given)
+  if not material.is(self) then errors.raise "call it with a colon, as in material:shade { uv = float2(0.5) }" end
+  local program, changes = select(2, material.passes(self))[1], {}
+  inputs = errors.checker(inputs == nil and {} or inputs, "what shade is given"):only(program.given.vertex and inputs or SHADE_INPUTS).table
+  for name, value in pairs(errors.checker(given == nil and {} or given, "shade's properties").table) do
+    changes[name] = material.coerce(self, name, value)
+  end
+  local setting, overrides = scene.read(scene.preview(self)), inputs.world or {}
+  if overrides.color_space then setting.linear = overrides.color_space == "linear" end
+  frame.fill_world(setting, render.defaults.width or 1280, render.defaults.height or 720, {})
+  local done, result, discarded = xpcall(override_world, explain.handler, overrides, setting.linear)
+  if done then
+    done, result, discarded = native.shade(setting.linear, explain.handler, shade_point, program, inputs, material.values(self, changes))
+  end
+  world.frame.model, world.frame.model_inverse, world.frame.normal_matrix = nil, nil, nil
+  if discarded then return nil end
+  if not done then error(result, 0) end
+  return result
+end
+
+return render

@@ -1,0 +1,42 @@
+/* The functions that moonlit's scripts are built on. Users' scripts never see them. */
+#pragma once
+
+#include "assets/mesh.h"
+#include "jit/jit.h"
+#include "raster/raster.h"
+#include "value/value.h"
+
+/* One for each Lua state, and the first upvalue of its functions. */
+typedef struct {
+    const Kind *kind;
+    Shading shading;
+    Pool *pool;
+    Jit *jit;
+    Raster *raster;
+    Numeric *model, *model_inverse, *normal_matrix; /* what `world` shows of the object in hand */
+    unsigned frame;                                 /* counts attempts to draw */
+    bool drawing;
+} Runtime;
+
+static inline Runtime *runtime_of(lua_State *L) { return lua_touserdata(L, lua_upvalueindex(1)); }
+
+/* Leaves the table of functions on the stack. */
+int api_open(lua_State *L);
+
+/* Each adds its functions to the table on top of the stack. */
+void open_core(lua_State *L, Runtime *runtime);
+void open_files(lua_State *L);
+void open_images(lua_State *L);
+void open_meshes(lua_State *L);
+void open_passes(lua_State *L, Runtime *runtime);
+void open_drawing(lua_State *L, Runtime *runtime);
+
+Picture *picture_push(lua_State *L);
+const Mesh *mesh_test(lua_State *L, int index);
+
+/* The way that scripts return a failure. */
+static inline int push_failure(lua_State *L, const char *message) {
+    lua_pushnil(L);
+    lua_pushstring(L, message);
+    return 2;
+}

@@ -1,0 +1,328 @@
+/* Turns a scene's objects into an ordered list of draws. This runs for every object in every frame, which is why it is
+ * in C. All that is rare or wrong goes back to the scripts, through the functions in the spec. */
+#include "api/lua_engine.h"
+
+#include <cglm/affine-mat.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_OBJECTS = 1000000, MAX_NESTING = 256, LAST_OPAQUE_QUEUE = 2500 };
+
+typedef enum { MESH, MATERIAL, POSITION, ROTATION, SCALE, PROPERTIES, CHILDREN, OBJECT_FIELDS } ObjectField;
+static const char *const field_names[] = {"mesh",  "material",   "position", "rotation",
+                                          "scale", "properties", "children"};
+
+typedef struct {
+    int pass; /* a reference among the anchors */
+    int queue;
+    RasterState state;
+} PlannedPass;
+
+/* A material as the scripts have checked it for this frame. All but the last two are references among the anchors. */
+typedef struct {
+    int defaults, values, choices; /* `values` is what shaders get: the defaults, but for the object in hand */
+    int forced;                    /* values that the command line sets, over any object's own; or 0 */
+    int mesh;                      /* a screen material's own */
+    int pass_count;
+    PlannedPass passes[];
+} Plan;
+
+typedef struct {
+    Job *job;
+    lua_State *L;
+    int fields; /* the index of a table from each key that an object may have to its ObjectField, or to true */
+    int objects;
+    const void *ancestors[MAX_NESTING];
+    int path[MAX_NESTING + 1], depth;
+} Walk;
+
+/* Calls spec[name](path, ...) on the values on top of the stack, and leaves one result. */
+static void ask(const Walk *walk, const char *name, int arguments) {
+    lua_State *L = walk->L;
+    lua_getfield(L, AT_SPEC, name);
+    lua_createtable(L, walk->depth + 1, 0);
+    for (int k = 0; k <= walk->depth; k++) lua_pushinteger(L, walk->path[k]), lua_rawseti(L, -2, k + 1);
+    lua_rotate(L, -2 - arguments, 2);
+    lua_call(L, arguments + 1, 1);
+}
+
+/* The scripts raise an error that says where the field is and what it should be. */
+static void reject(const Walk *walk, const char *field, int value, const char *wanted) {
+    lua_pushstring(walk->L, field);
+    lua_pushvalue(walk->L, value);
+    lua_pushstring(walk->L, wanted);
+    ask(walk, "reject", 3);
+}
+
+static int integer_field(lua_State *L, const char *name) {
+    lua_getfield(L, -1, name);
+    int value = lua_isboolean(L, -1) ? lua_toboolean(L, -1) : (int)lua_tointeger(L, -1);
+    lua_pop(L, 1);
+    return value;
+}
+
+static int anchor_field(Job *job, const char *name) {
+    if (lua_getfield(job->L, -1, name) != LUA_TNIL) return job_anchor(job);
+    lua_pop(job->L, 1);
+    return 0;
+}
+
+static PlannedPass read_pass(Job *job) {
+    lua_State *L = job->L;
+    PlannedPass pass = {anchor_field(job, "shaders"), integer_field(L, "queue")};
+    pass.state = (RasterState){integer_field(L, "cull"),        integer_field(L, "depth_test"),
+                               integer_field(L, "depth_write"), integer_field(L, "blends"),
+                               integer_field(L, "source"),      integer_field(L, "destination"),
+                               integer_field(L, "equation"),    (unsigned)integer_field(L, "channels")};
+    return pass;
+}
+
+static const Plan *plan_for(const Walk *walk, int material) {
+    lua_State *L = walk->L;
+    Job *job = walk->job;
+    const void *key = lua_istable(L, material) ? lua_topointer(L, material) : (const void *)walk;
+    Plan *plan = lua_isnil(L, material) || lua_istable(L, material) ? map_get(&job->plans, (uintptr_t)key, 0) : NULL;
+    if (plan) return plan;
+    lua_pushvalue(L, material);
+    ask(walk, "plan", 1);
+    int count = (int)lua_rawlen(L, -1);
+    plan = arena_alloc(&job->arena, sizeof(Plan) + (size_t)count * sizeof(PlannedPass));
+    *plan = (Plan){.pass_count = count};
+    plan->defaults = anchor_field(job, "defaults"), plan->values = anchor_field(job, "values");
+    plan->forced = anchor_field(job, "forced");
+    plan->choices = anchor_field(job, "choices"), plan->mesh = anchor_field(job, "mesh");
+    for (int k = 0; k < count; k++, lua_pop(L, 1)) lua_rawgeti(L, -1, k + 1), plan->passes[k] = read_pass(job);
+    lua_pop(L, 1);
+    map_set(&job->plans, (uintptr_t)key, 0, plan);
+    return plan;
+}
+
+/* Whether the value under the default, on top of the stack, can stand for it as it is. A float stays a float. */
+static bool is_like_default(lua_State *L) {
+    if (lua_type(L, -1) != lua_type(L, -2) || lua_type(L, -1) == LUA_TSTRING) return false;
+    if (lua_type(L, -1) == LUA_TNUMBER && !lua_isinteger(L, -1))
+        lua_pushnumber(L, lua_tonumber(L, -2)), lua_replace(L, -3);
+    if (lua_type(L, -1) != LUA_TUSERDATA) return true;
+    const Numeric *a = userdata_test(L, -1, &numeric_kind), *b = userdata_test(L, -2, &numeric_kind);
+    return a && b ? a->rows == b->rows && a->columns == b->columns
+                  : userdata_test(L, -1, &texture_kind) && userdata_test(L, -2, &texture_kind);
+}
+
+/* Sets the object's own properties among the values, or puts the defaults back. */
+static void override(const Walk *walk, int own, int material, int defaults, int values, bool undo) {
+    lua_State *L = walk->L;
+    for (lua_pushnil(L); lua_next(L, own); lua_rawset(L, values)) {
+        lua_pushvalue(L, -2);
+        lua_insert(L, -2);
+        lua_pushvalue(L, -2);
+        lua_rawget(L, defaults);
+        if (undo) {
+            lua_remove(L, -2);
+        } else if (is_like_default(L)) {
+            lua_pop(L, 1);
+        } else {
+            lua_pop(L, 1);
+            lua_pushvalue(L, material);
+            lua_pushvalue(L, -3);
+            lua_rotate(L, -3, -1);
+            ask(walk, "coerce", 3);
+        }
+    }
+}
+
+static int anchor_copy(Job *job, int table) {
+    lua_State *L = job->L;
+    lua_newtable(L);
+    for (lua_pushnil(L); lua_next(L, table); lua_rawset(L, -4)) lua_pushvalue(L, -2), lua_insert(L, -2);
+    if (lua_getmetatable(L, table)) lua_setmetatable(L, -2);
+    return job_anchor(job);
+}
+
+typedef struct {
+    Item *item;
+    int values;
+} Choosing;
+
+static bool find_layout(lua_State *L, void *context, Layout *layout) {
+    (void)L;
+    const Choosing *choosing = context;
+    Item *item = choosing->item;
+    if (!item->properties) item->properties = anchor_copy(item->job, choosing->values);
+    return lua_find_layout(item, layout);
+}
+
+static bool bind_item(Job *job, Item *item, const PlannedPass *pass, int values, int choices) {
+    lua_State *L = job->L;
+    PUSH(job->items, item);
+    job_place(job, item);
+    lua_rawgeti(L, AT_ANCHORS, pass->pass);
+    Request request = {job->runtime, job->settings, lua_gettop(L),
+                       values,       choices,       AT_SUPPORT,
+                       AT_ANCHORS,   find_layout,   &(Choosing){item, values}};
+    Variant *variant = item->variant = pass_choose(L, &request);
+    lua_pop(L, 1);
+    if (!variant) return false;
+    variant->pipeline.state = pass->state;
+    for (ShaderKind kind = 0; kind < SHADER_KINDS; kind++) {
+        Program *program = &variant->program[kind];
+        if (!item->properties && (variant->has_all_inputs || !variant->compiled[kind]))
+            item->properties = anchor_copy(job, values);
+        if (!variant->compiled[kind]) continue;
+        item->uniforms[kind] = NEW(&job->arena, Uniform, program_block_size(program, STAGE_DRAW));
+        program_fill_block(program, STAGE_DRAW, variant->lifted[kind].binding.given, item->uniforms[kind]);
+    }
+    return true;
+}
+
+static const Mesh *mesh_for(const Walk *walk, const Plan *plan, int fields) {
+    lua_State *L = walk->L;
+    if (plan->mesh) lua_rawgeti(L, AT_ANCHORS, plan->mesh), lua_replace(L, fields + MESH);
+    const Mesh *mesh = mesh_test(L, fields + MESH);
+    if (!mesh) reject(walk, "mesh", fields + MESH, "a mesh, such as Mesh.sphere()");
+    lua_pushvalue(L, fields + MESH);
+    lua_rawsetp(L, AT_ANCHORS, mesh);
+    return mesh;
+}
+
+static bool add_items(const Walk *walk, int fields, mat4 model) {
+    lua_State *L = walk->L;
+    Job *job = walk->job;
+    const Plan *plan = plan_for(walk, fields + MATERIAL);
+    Item first = {job, .mesh = mesh_for(walk, plan, fields), .number = walk->objects,
+                  .distance = glm_vec3_distance(model[3], job->eye)};
+    vec3 across;
+    glm_vec3_cross(model[0], model[1], across);
+    first.mirrored = !plan->mesh && glm_vec3_dot(across, model[2]) < 0;
+    memcpy(first.model, model, sizeof first.model);
+    int defaults = lua_gettop(L) + 1, values = defaults + 1, choices = defaults + 2, own = fields + PROPERTIES;
+    lua_rawgeti(L, AT_ANCHORS, plan->defaults), lua_rawgeti(L, AT_ANCHORS, plan->values),
+        lua_rawgeti(L, AT_ANCHORS, plan->choices);
+    bool overrides = lua_istable(L, own);
+    if (!lua_isnil(L, own) && !lua_istable(L, own)) reject(walk, "properties", own, "a table of names and values");
+    if (overrides) override(walk, own, fields + MATERIAL, defaults, values, false);
+    if (overrides && plan->forced)
+        lua_rawgeti(L, AT_ANCHORS, plan->forced),
+            override(walk, lua_gettop(L), fields + MATERIAL, defaults, values, false);
+    bool bound = true;
+    for (int k = 0; k < plan->pass_count && bound && first.mesh->triangle_count; k++) {
+        Item *item = arena_copy(&job->arena, &first, sizeof first);
+        item->pass = plan->passes[k].pass, item->queue = plan->passes[k].queue, item->pass_number = k + 1;
+        bound = bind_item(job, item, &plan->passes[k], values, choices);
+    }
+    if (overrides) override(walk, own, fields + MATERIAL, defaults, values, true);
+    return bound;
+}
+
+/* Pushes the fields of the object on top of the stack, in the order of ObjectField. */
+static int read_fields(const Walk *walk) {
+    lua_State *L = walk->L;
+    int object = lua_gettop(L), fields = object + 1;
+    luaL_checkstack(L, OBJECT_FIELDS + 2 * LUA_MINSTACK, NULL);
+    lua_settop(L, object + OBJECT_FIELDS);
+    for (lua_pushnil(L); lua_next(L, object); lua_settop(L, fields + OBJECT_FIELDS)) {
+        lua_pushvalue(L, -2);
+        int known = lua_rawget(L, walk->fields);
+        if (known == LUA_TNUMBER) lua_copy(L, -2, fields + (int)lua_tointeger(L, -1));
+        if (known != LUA_TNIL) continue;
+        lua_pushvalue(L, -3);
+        ask(walk, "check_key", 1);
+        lua_pushvalue(L, fields + OBJECT_FIELDS);
+        lua_pushboolean(L, true);
+        lua_rawset(L, walk->fields);
+    }
+    if (!lua_getmetatable(L, object)) return fields;
+    lua_pop(L, 1);
+    for (int k = 0; k < OBJECT_FIELDS; k++) lua_getfield(L, object, field_names[k]), lua_replace(L, fields + k);
+    return fields;
+}
+
+static void read_vector(const Walk *walk, int fields, ObjectField field, float fallback, vec3 result) {
+    float value[4] = {fallback};
+    int size = lua_isnil(walk->L, fields + field) ? 1 : vector_read(walk->L, fields + field, false, value);
+    if (size != 3 && (size != 1 || (field != SCALE && !lua_isnil(walk->L, fields + field))))
+        reject(walk, field_names[field], fields + field, field == SCALE ? "a number or a float3" : "a float3");
+    for (int k = 0; k < 3; k++) result[k] = value[size == 3 ? k : 0];
+}
+
+static bool walk_list(Walk *walk, int list, mat4 parent);
+
+static bool walk_children(Walk *walk, int fields, mat4 model) {
+    lua_State *L = walk->L;
+    const void *self = lua_topointer(L, fields - 1);
+    if (!lua_istable(L, fields + CHILDREN)) reject(walk, "children", fields + CHILDREN, "a list of objects");
+    for (int k = 0; k < walk->depth; k++)
+        if (walk->ancestors[k] == self)
+            reject(walk, "children", fields + CHILDREN, "a list that does not lead back to the object itself");
+    if (walk->depth == MAX_NESTING && lua_rawlen(L, fields + CHILDREN))
+        reject(walk, "children", fields + CHILDREN, "nested within the limit of 256 deep");
+    if (walk->depth == MAX_NESTING) return true;
+    walk->ancestors[walk->depth++] = self;
+    bool walked = walk_list(walk, fields + CHILDREN, model);
+    walk->depth--;
+    return walked;
+}
+
+static bool walk_object(Walk *walk, mat4 parent) {
+    lua_State *L = walk->L;
+    if (!lua_istable(L, -1))
+        reject(walk, NULL, lua_gettop(L), "a table such as { mesh = Mesh.sphere(), material = m }");
+    if (++walk->objects > MAX_OBJECTS) reject(walk, NULL, lua_gettop(L), "within the limit of 1 million objects");
+    int fields = read_fields(walk);
+    vec3 position, rotation, scale;
+    read_vector(walk, fields, POSITION, 0, position);
+    read_vector(walk, fields, ROTATION, 0, rotation);
+    read_vector(walk, fields, SCALE, 1, scale);
+    mat4 model;
+    transform_compose(position, rotation, scale, model);
+    if (parent) glm_mul(parent, model, model);
+    bool is_group = lua_isnil(L, fields + MESH) && lua_isnil(L, fields + MATERIAL);
+    return (is_group || add_items(walk, fields, model)) &&
+           (lua_isnil(L, fields + CHILDREN) || walk_children(walk, fields, model));
+}
+
+static bool walk_list(Walk *walk, int list, mat4 parent) {
+    lua_State *L = walk->L;
+    int top = lua_gettop(L), count = (int)lua_rawlen(L, list);
+    bool walked = true;
+    for (int k = 1; k <= count && walked; k++, lua_settop(L, top)) {
+        walk->path[walk->depth] = k;
+        lua_rawgeti(L, list, k);
+        walked = !lua_toboolean(L, -1) || walk_object(walk, parent); /* `visible and object` leaves a gap */
+    }
+    return walked;
+}
+
+static int by_drawing_order(const void *first, const void *second) {
+    const Item *a = *(Item *const *)first, *b = *(Item *const *)second;
+    if (a->queue != b->queue) return a->queue < b->queue ? -1 : 1;
+    float near_a = isnan(a->distance) ? 0 : a->distance, near_b = isnan(b->distance) ? 0 : b->distance;
+    if (a->queue > LAST_OPAQUE_QUEUE && near_a != near_b) return near_a > near_b ? -1 : 1;
+    return a->number != b->number ? a->number - b->number : a->pass_number - b->pass_number;
+}
+
+static void sort_items(Job *job) {
+    for (int k = 1; k < job->items.count; k++) {
+        if (by_drawing_order((void *)&job->items.at[k - 1], (void *)&job->items.at[k]) < 0) continue;
+        qsort((void *)job->items.at, (size_t)job->items.count, sizeof(Item *), by_drawing_order);
+        return;
+    }
+}
+
+bool job_flatten(Job *job) {
+    lua_State *L = job->L;
+    lua_newtable(L);
+    Walk walk = {job, L, lua_gettop(L)};
+    for (int k = 0; k < OBJECT_FIELDS; k++) lua_pushinteger(L, k), lua_setfield(L, -2, field_names[k]);
+    lua_getfield(L, AT_SPEC, "objects");
+    bool walked = walk_list(&walk, lua_gettop(L), NULL);
+    lua_pop(L, 2);
+    if (!walked) return false;
+    sort_items(job);
+    job->draws = NEW(&job->arena, Draw, job->items.count);
+    for (int k = 0; k < job->items.count; k++) {
+        Item *item = job->items.at[k];
+        job->draws[k] =
+            (Draw){&item->variant->pipeline, item->mesh, {item->uniforms[0], item->uniforms[1]}, item, item->mirrored};
+    }
+    return true;
+}

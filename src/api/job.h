@@ -1,0 +1,58 @@
+/* One frame while it is put together and drawn. */
+#pragma once
+
+#include "api/pass.h"
+#include <cglm/mat4.h>
+
+/* Where the drawing call keeps its Lua values. */
+enum { AT_SPEC = 1, AT_JOB, AT_ANCHORS, AT_SUPPORT, AT_END = AT_SUPPORT };
+
+typedef struct Job Job;
+
+/* One pass of one object: the context of its kernels. */
+typedef struct {
+    Job *job;
+    Variant *variant;
+    const Mesh *mesh;
+    Uniform *uniforms[SHADER_KINDS];
+    float model[4][4]; /* by columns */
+    bool mirrored;
+    int pass, properties;    /* references among the anchors; the second only where the Lua engine may need it */
+    int number, pass_number; /* the object's in the order of the scene, and the pass's in its material; from 1 */
+    int queue;
+    float distance;
+} Item;
+
+struct Job {
+    const Kind *kind;
+    lua_State *L;
+    Runtime *runtime;
+    Settings settings;
+    vec3 eye;
+    Arena arena;
+    Map plans; /* by material */
+    ARRAY(Item *) items;
+    Draw *draws;
+    int anchored;
+    const Item *placed; /* the item whose transforms `world` shows */
+    lua_State *lanes[4];
+    Plane *planes;     /* for lanes that the Lua engine runs on their own */
+    lua_State *failed; /* the coroutine in which the Lua engine met an error, with its stack as it was */
+    Trapped trapped;
+};
+
+/* Pops a value, keeps it for the frame, and gives its reference. */
+static inline int job_anchor(Job *job) {
+    lua_rawseti(job->L, AT_ANCHORS, ++job->anchored);
+    return job->anchored;
+}
+
+/* Walks spec.objects, and makes the items and the draws. Gives false if the Lua engine failed on the way, with
+ * `trapped` set (flatten.c). */
+bool job_flatten(Job *job);
+
+/* Makes `world` show an item's transforms (transform.c). */
+void job_place(Job *job, const Item *item);
+
+/* translate x rotate about Y, X and Z x scale, with angles in degrees. */
+void transform_compose(const vec3 position, const vec3 rotation, const vec3 scale, mat4 result);

@@ -1,0 +1,221 @@
+/* Draws one frame: flattens the scene, compiles what is new, rasterizes, and turns a trap into Lua's own error. */
+#include "api/lua_engine.h"
+
+#include "api/watchdog.h"
+#include <stdlib.h>
+
+static const Kind job_kind = {"job"};
+
+static void clear_job(Job *job) {
+    arena_release(&job->arena);
+    map_release(&job->plans);
+    free((void *)job->items.at);
+    free(job->planes);
+    *job = (Job){&job_kind, job->L, job->runtime, job->settings, {job->eye[0], job->eye[1], job->eye[2]}};
+}
+
+static int l_release(lua_State *L) {
+    clear_job(lua_touserdata(L, 1));
+    return 0;
+}
+
+static bool flag(lua_State *L, const char *name) {
+    lua_getfield(L, AT_SPEC, name);
+    bool value = lua_toboolean(L, -1);
+    lua_pop(L, 1);
+    return value;
+}
+
+static int integer(lua_State *L, const char *name, int least, int most) {
+    lua_getfield(L, AT_SPEC, name);
+    lua_Integer value = lua_tointeger(L, -1);
+    if (value < least || value > most) luaL_error(L, "'%s' must be a whole number from %d to %d", name, least, most);
+    lua_pop(L, 1);
+    return (int)value;
+}
+
+static void vector(lua_State *L, const char *name, bool decodes, float *result, int size) {
+    float value[4] = {0};
+    lua_getfield(L, AT_SPEC, name);
+    vector_read(L, -1, decodes, value);
+    for (int k = 0; k < size; k++) result[k] = value[k];
+    lua_pop(L, 1);
+}
+
+static Frame read_frame(lua_State *L, Job *job) {
+    lua_getfield(L, AT_SPEC, "image");
+    Frame frame = {.target = &((Picture *)userdata_check(L, -1, &picture_kind))->image,
+                   .linear = flag(L, "linear"),
+                   .hdr = flag(L, "hdr")};
+    lua_pop(L, 1);
+    frame.target->linear = frame.linear && frame.target->format == PIXELS_FLOAT;
+    frame.samples = integer(L, "samples", 1, MAX_SAMPLES);
+    frame.threads[SHADER_VERTEX] = frame.threads[SHADER_FRAGMENT] = integer(L, "threads", 1, MAX_THREADS);
+    frame.isa = (Isa)integer(L, "isa", ISA_BASELINE, cpu_best_isa());
+    frame.keeps_alpha = flag(L, "keeps_alpha");
+    vector(L, "background", frame.linear, frame.background, 4);
+    vector(L, "eye", false, job->eye, 3);
+    job->settings =
+        (Settings){frame.linear, flag(L, "uses_lua"), frame.isa, flag(L, "fast") ? BUILD_FAST : BUILD_QUICK};
+    return frame;
+}
+
+static void set_integer(lua_State *L, const char *name, lua_Integer value) {
+    lua_pushinteger(L, value), lua_setfield(L, -2, name);
+}
+static void set_string(lua_State *L, const char *name, const char *text) {
+    lua_pushstring(L, text), lua_setfield(L, -2, name);
+}
+
+/* Starts a table that says something of one function of one item. */
+static void push_report(const Item *item, ShaderKind kind, Place place, const char *message) {
+    lua_State *L = item->job->L;
+    lua_newtable(L);
+    lua_rawgeti(L, AT_ANCHORS, item->pass);
+    lua_setfield(L, -2, "shaders");
+    set_string(L, "stage", kind == SHADER_VERTEX ? "vertex" : "fragment");
+    set_integer(L, "object", item->number);
+    set_string(L, "source", place.source);
+    set_integer(L, "line", place.line);
+    set_string(L, "message", message);
+}
+
+/* Gives each variant its kernels, and tells spec.fell_back of those that go to the Lua engine. */
+static void attach_kernels(Job *job, Frame *frame) {
+    lua_State *L = job->L;
+    EACH (item, job->items) {
+        Variant *variant = (*item)->variant;
+        if (variant->attached == job->runtime->frame) continue;
+        variant->attached = job->runtime->frame;
+        for (ShaderKind kind = 0; kind < SHADER_KINDS; kind++) {
+            KernelFunction *in_lua = kind == SHADER_VERTEX ? lua_vertex_kernel : lua_fragment_kernel;
+            variant->pipeline.kernel[kind].run =
+                variant->compiled[kind] ? jit_function(variant->compiled[kind]) : in_lua;
+            if (variant->compiled[kind]) continue;
+            frame->threads[kind] = 1;
+            if (job->settings.uses_lua) continue;
+            lua_getfield(L, AT_SPEC, "fell_back");
+            push_report(*item, kind, variant->lifted[kind].refusal.place, variant->lifted[kind].refusal.message);
+            lua_call(L, 1, 0);
+        }
+    }
+}
+
+/* A trap knows only its line. Running the lane again in Lua gives the message and the calls that led there. */
+static void push_failure_report(Job *job, Item *item, const Trap *trap) {
+    lua_State *L = job->L;
+    const Trapped *trapped = &job->trapped;
+    Place last = {0};
+    lua_Debug innermost;
+    bool has_line = job->failed && lua_getstack(job->failed, 0, &innermost) &&
+                    lua_getinfo(job->failed, "S", &innermost) && innermost.source[0] == '@';
+    if (!has_line && !(trap && trap->overrun)) lua_replay(item, trapped, &last);
+    push_report(item, trapped->kind, trap && trap->place.source ? trap->place : last, trap ? trap->message : NULL);
+    if (trap && trap->overrun)
+        set_string(L, "message", "this loop is past the limit of 2^24 trips for one pixel or vertex; does it end?");
+    set_integer(L, "x", trapped->x), set_integer(L, "y", trapped->y), set_integer(L, "vertex", trapped->vertex + 1);
+    if (!job->failed) return;
+    lua_getfield(L, AT_ANCHORS, "failed");
+    lua_setfield(L, -2, "thread");
+    lua_checkstack(job->failed, 1);
+    lua_pushvalue(job->failed, -1);
+    lua_xmove(job->failed, L, 1);
+    lua_setfield(L, -2, "error");
+}
+
+/* Gives whether the frame should be drawn again; otherwise leaves a report. */
+static bool handle_trap(Job *job) {
+    lua_State *L = job->L;
+    Item *item = job->trapped.draw ? job->trapped.draw->context : job->items.at[job->items.count - 1];
+    Variant *variant = item->variant;
+    ShaderKind kind = job->trapped.kind;
+    const Trap *trap =
+        variant && variant->compiled[kind] ? &variant->lifted[kind].traps.at[job->trapped.trap - 1] : NULL;
+    lua_rawgeti(L, AT_ANCHORS, item->pass);
+    Pass *pass = lua_touserdata(L, -1);
+    lua_pop(L, 1);
+    if (trap && trap->guess) {
+        pass->lessons[kind].misses[trap->guess]++;
+        return variant->is_spent = true;
+    }
+    if (trap && !trap->overrun && !variant->has_all_inputs) return pass->wants_all_inputs = true;
+    push_failure_report(job, item, trap);
+    pass->wants_all_inputs = false;
+    return false;
+}
+
+static FrameResult attempt(Job *job, Frame frame) {
+    lua_State *L = job->L;
+    Runtime *runtime = job->runtime;
+    runtime->frame++;
+    clear_job(job);
+    lua_newtable(L);
+    lua_replace(L, AT_ANCHORS);
+    if (!job_flatten(job)) return watchdog_is_stopping() ? FRAME_CANCELLED : FRAME_TRAPPED;
+    Error error;
+    if (!jit_finish(runtime->jit, runtime->pool, frame.threads[0], &error)) luaL_error(L, "%s", error.message);
+    attach_kernels(job, &frame);
+    frame.draws = job->draws;
+    frame.draw_count = job->items.count;
+    FrameResult result = raster_draw(runtime->raster, runtime->pool, &frame, &job->trapped, &error);
+    if (result == FRAME_FAILED) luaL_error(L, "%s", error.message);
+    return result;
+}
+
+static int draw(lua_State *L) {
+    Job *job = lua_touserdata(L, AT_JOB);
+    lua_pushnil(L);
+    lua_getfield(L, AT_SPEC, "support");
+    Frame frame = read_frame(L, job);
+    job->runtime->shading.decodes = frame.linear;
+    FrameResult result;
+    do result = attempt(job, frame);
+    while (result == FRAME_TRAPPED && handle_trap(job));
+    if (result == FRAME_CANCELLED) return luaL_error(L, "the frame was cancelled");
+    return result == FRAME_TRAPPED;
+}
+
+/* draw(spec) gives nothing, or a report of the lane that failed. scripts/core/render.lua makes the spec. */
+static int l_draw(lua_State *L) {
+    Runtime *runtime = runtime_of(L);
+    if (runtime->drawing)
+        return luaL_error(L, "a shader cannot draw a picture; do that at the top of the file or in update");
+    luaL_checktype(L, AT_SPEC, LUA_TTABLE);
+    lua_settop(L, AT_SPEC);
+    Job *job = userdata_push(L, &job_kind, sizeof(Job), 0);
+    job->L = L;
+    job->runtime = runtime;
+    lua_pushcfunction(L, draw);
+    lua_pushvalue(L, AT_SPEC);
+    lua_pushvalue(L, AT_JOB);
+    Shading before = runtime->shading;
+    runtime->drawing = true;
+    int status = lua_pcall(L, 2, 1, 0);
+    runtime->drawing = false;
+    runtime->shading = before;
+    clear_job(job);
+    return status == LUA_OK ? 1 : lua_error(L);
+}
+
+/* shade(decodes, handler, f, ...) is xpcall for f as one fragment with no neighbours. It gives one result, and then
+ * whether f discarded. */
+static int l_shade(lua_State *L) {
+    Runtime *runtime = runtime_of(L);
+    Shading before = runtime->shading;
+    bool was_drawing = runtime->drawing;
+    runtime->shading = (Shading){lua_toboolean(L, 1), L};
+    runtime->drawing = true;
+    bool done = lua_pcall(L, lua_gettop(L) - 3, 1, 2) == LUA_OK;
+    lua_pushboolean(L, done);
+    lua_pushvalue(L, 3);
+    lua_pushboolean(L, runtime->shading.discarded);
+    runtime->shading = before;
+    runtime->drawing = was_drawing;
+    return 3;
+}
+
+void open_drawing(lua_State *L, Runtime *runtime) {
+    set_functions(L, (const luaL_Reg[]){{"draw", l_draw}, {"shade", l_shade}, {0}}, runtime);
+    userdata_define(L, &job_kind, (const luaL_Reg[]){{"__gc", l_release}, {0}}, 0);
+    lua_pop(L, 1);
+}

@@ -1,0 +1,189 @@
+#include "api/pass.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { KEPT_VARIANTS = 8 };
+
+const Kind pass_kind = {"pass"};
+
+static const char *const function_names[] = {"vertex", "fragment"};
+
+void pass_push_function(lua_State *L, int index, ShaderKind kind) {
+    lua_getiuservalue(L, index, 1);
+    lua_getfield(L, -1, function_names[kind]);
+    lua_remove(L, -2);
+}
+
+static void destroy_variant(lua_State *L, Variant *variant, int owner) {
+    for (ShaderKind kind = 0; kind < SHADER_KINDS; kind++) {
+        jit_release(variant->compiled[kind]);
+        program_release(&variant->program[kind]);
+        lifted_release(L, &variant->lifted[kind], owner);
+        free(variant->frame_block[kind]);
+    }
+    layout_release(&variant->layout);
+    free(variant);
+}
+
+static void drop_stale_variants(lua_State *L, Pass *pass, unsigned frame, int owner) {
+    int kept = 0;
+    for (Variant **at = &pass->variants, *variant; (variant = *at);) {
+        if (variant->used == frame || (!variant->is_spent && kept++ < KEPT_VARIANTS)) {
+            at = &variant->next;
+        } else {
+            *at = variant->next;
+            destroy_variant(L, variant, owner);
+        }
+    }
+}
+
+static void lift_function(lua_State *L, const Request *request, Variant *variant, ShaderKind kind, int owner) {
+    if (request->settings.uses_lua) return;
+    Pass *pass = lua_touserdata(L, request->pass);
+    pass_push_function(L, request->pass, kind);
+    LiftRequest what = {kind,          request->settings.decodes, &variant->layout, &pass->lessons[kind],
+                        lua_gettop(L), request->properties,       request->choices, request->support,
+                        owner};
+    lift(L, &what, &variant->lifted[kind]);
+    lua_pop(L, 1);
+}
+
+static void add_output(Ir *ir, int plane, Scalar value) { ir_effect(ir, OP_OUTPUT, plane, value, s_bool(false)); }
+
+/* The fragment function comes first, so that the vertex function computes only what that one reads. */
+static void build_programs(Variant *variant) {
+    for (int kind = SHADER_FRAGMENT; kind >= SHADER_VERTEX; kind--) {
+        const Lifted *lifted = &variant->lifted[kind];
+        for (int k = 0; lifted->ir && k < 4; k++) add_output(lifted->ir, k, lifted->position[k]);
+        for (int plane = 0; kind == SHADER_VERTEX && plane < variant->layout.planes; plane++) {
+            if (!variant->has_all_inputs && !variant->program[SHADER_FRAGMENT].reads[FRAGMENT_VARYINGS + plane])
+                continue;
+            variant->varyings[variant->pipeline.varying_count++] = plane;
+            if (lifted->ir) add_output(lifted->ir, VERTEX_CLIP_OUTPUTS + plane, lifted->varyings[plane]);
+        }
+        Program *program = &variant->program[kind];
+        if (lifted->ir) program_build(program, lifted->ir);
+        for (int plane = 0; (variant->has_all_inputs || !lifted->ir) && plane < MAX_PLANES; plane++)
+            program->reads[plane] = true;
+        variant->frame_block[kind] = memory_zeroed((size_t)program_block_size(program, STAGE_FRAME), sizeof(Uniform));
+        variant->pipeline.frame_uniforms[kind] = variant->frame_block[kind];
+        variant->pipeline.kernel[kind] = lifted->ir ? (Kernel){NULL, program->reads, program->needs_quads,
+                                                               program->discards, program->traps || program->discards}
+                                                    : (Kernel){NULL, program->reads, true, true, true};
+    }
+    variant->pipeline.varyings = variant->varyings;
+}
+
+static bool create_variant(lua_State *L, const Request *request, int owner) {
+    Pass *pass = lua_touserdata(L, request->pass);
+    drop_stale_variants(L, pass, request->runtime->frame, owner);
+    Variant *variant = memory_zeroed(1, sizeof(Variant));
+    *variant = (Variant){request->settings, .has_all_inputs = pass->wants_all_inputs, .is_spent = true,
+                         .next = pass->variants};
+    pass->variants = variant;
+    lift_function(L, request, variant, SHADER_VERTEX, owner);
+    variant->layout = variant->lifted[SHADER_VERTEX].layout;
+    variant->lifted[SHADER_VERTEX].layout = (Layout){0};
+    if (!variant->lifted[SHADER_VERTEX].ir && !request->find_layout(L, request->context, &variant->layout))
+        return false;
+    lift_function(L, request, variant, SHADER_FRAGMENT, owner);
+    build_programs(variant);
+    variant->is_spent = false;
+    userdata_weigh(L, 1 << 20); /* about what its IR and kernels take */
+    return true;
+}
+
+static bool refresh(lua_State *L, const Request *request, Variant *variant, Stage stage, int owner) {
+    for (ShaderKind kind = 0; kind < SHADER_KINDS && !variant->settings.uses_lua; kind++) {
+        Lifted *lifted = &variant->lifted[kind];
+        if (!binding_refresh(L, &lifted->binding, stage, (BindingTables){owner, request->properties, request->anchors}))
+            return false;
+        if (lifted->ir && stage == STAGE_FRAME)
+            program_fill_block(&variant->program[kind], stage, lifted->binding.given, variant->frame_block[kind]);
+    }
+    return true;
+}
+
+static bool reads_hold(lua_State *L, const Request *request, Variant *variant, int owner) {
+    if (variant->checked != request->runtime->frame) variant->holds = refresh(L, request, variant, STAGE_FRAME, owner);
+    variant->checked = request->runtime->frame;
+    return variant->holds && refresh(L, request, variant, STAGE_DRAW, owner);
+}
+
+static bool layout_holds(lua_State *L, const Request *request, const Variant *variant) {
+    if (variant->lifted[SHADER_VERTEX].ir) return true;
+    Layout now = {0};
+    bool same = request->find_layout(L, request->context, &now) && layout_equals(&now, &variant->layout);
+    layout_release(&now);
+    return same;
+}
+
+static bool suits(const Pass *pass, const Variant *variant, Settings wanted) {
+    return !variant->is_spent && variant->settings.decodes == wanted.decodes &&
+           variant->settings.uses_lua == wanted.uses_lua && variant->has_all_inputs == pass->wants_all_inputs;
+}
+
+/* A fast build, once made, serves where a quick one was asked for. */
+static void request_kernels(const Request *request, Variant *variant) {
+    Settings wanted = request->settings;
+    bool rebuilds = variant->settings.isa != wanted.isa || variant->settings.build < wanted.build;
+    if (rebuilds) variant->settings = wanted;
+    for (ShaderKind kind = 0; kind < SHADER_KINDS; kind++) {
+        if (!variant->lifted[kind].ir || (variant->compiled[kind] && !rebuilds)) continue;
+        jit_release(variant->compiled[kind]);
+        variant->compiled[kind] =
+            jit_request(request->runtime->jit, &variant->program[kind], wanted.isa, variant->settings.build);
+    }
+}
+
+Variant *pass_choose(lua_State *L, const Request *request) {
+    Pass *pass = lua_touserdata(L, request->pass);
+    lua_getiuservalue(L, request->pass, 1);
+    int owner = lua_gettop(L);
+    Variant **at = &pass->variants;
+    while (*at && !(suits(pass, *at, request->settings) && reads_hold(L, request, *at, owner) &&
+                    layout_holds(L, request, *at)))
+        at = &(*at)->next;
+    Variant *variant = *at;
+    if (variant) {
+        *at = variant->next;
+        variant->next = pass->variants;
+        pass->variants = variant;
+    } else if (create_variant(L, request, owner)) {
+        variant = pass->variants;
+        if (!reads_hold(L, request, variant,
+                        owner)) { /* only a vertex function in the Lua engine can have changed them */
+            variant->is_spent = true;
+            luaL_error(L, "a shader changed what it reads while it was being compiled");
+        }
+    }
+    if (variant) request_kernels(request, variant), variant->used = request->runtime->frame;
+    lua_settop(L, owner - 1);
+    return variant;
+}
+
+static int l_release(lua_State *L) {
+    Pass *pass = lua_touserdata(L, 1);
+    for (Variant *next; pass->variants; pass->variants = next) {
+        next = pass->variants->next;
+        destroy_variant(L, pass->variants, 0);
+    }
+    for (ShaderKind kind = 0; kind < SHADER_KINDS; kind++) lessons_release(&pass->lessons[kind]);
+    return 0;
+}
+
+/* new_pass { vertex = , fragment = } */
+static int l_new_pass(lua_State *L) {
+    luaL_checktype(L, 1, LUA_TTABLE);
+    userdata_push(L, &pass_kind, sizeof(Pass), 1);
+    lua_pushvalue(L, 1);
+    lua_setiuservalue(L, -2, 1);
+    return 1;
+}
+
+void open_passes(lua_State *L, Runtime *runtime) {
+    set_functions(L, (const luaL_Reg[]){{"new_pass", l_new_pass}, {0}}, runtime);
+    userdata_define(L, &pass_kind, (const luaL_Reg[]){{"__gc", l_release}, {0}}, 0);
+    lua_pop(L, 1);
+}

@@ -1,0 +1,13 @@
+/* Moves one lane's named values between Lua tables and planes. These raise, so the Lua engine calls them in its lanes.
+ */
+#pragma once
+
+#include "lift/layout.h"
+
+/* Adds the fields to the table on top of the stack. */
+void varyings_load(lua_State *L, const Field *fields, int count, const Plane *planes, int lane);
+
+void varyings_lay_out(lua_State *L, int table, Layout *layout);
+
+/* The table must have just the layout's fields. */
+void varyings_store(lua_State *L, int table, const Layout *layout, bool decodes, Plane *planes, int lane);
