@@ -16,6 +16,8 @@ local world = require "core.world"
 
 local api = {}
 
+local IMAGE_FIELDS = errors.set("width", "height", "texel")
+
 --- Called through C, so that even a tail call leaves the user's line on the stack.
 ---@param name string
 ---@param f function
@@ -62,7 +64,7 @@ function api.install(globals, project)
   globals.Scene = class("Scene", function(fields) return scene.new(fields) end, { load = function(path) return project:load_scene(path) end })
   globals.Mesh = class("Mesh", mesh.new, mesh.shapes)
   globals.Light = class("Light", nil, lights.constructors)
-  globals.Image = class("Image", nil, { load = function(path) return image.load(path) end })
+  globals.Image = class("Image", function(spec) return texture.texels(spec, IMAGE_FIELDS, render.texels) end, { load = function(path) return image.load(path) end })
   globals.require = entry("require", function(name) return project:require(name) end)
   globals.dofile = entry("dofile", function(path) return project:chunk(path)() end)
   globals.loadfile = entry("loadfile", function(path, _, environment)

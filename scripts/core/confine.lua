@@ -19,17 +19,27 @@ function confine.check_script(path)
   confine.refuse(("load '%s', which is not a .lua file"):format(path))
 end
 
+--- While a test's expected pictures are written: that test's folder, which the command line named.
+---@type string?
+confine.test_folder = nil
+
+---@param real string
+---@param folder string?
+---@return boolean
+local function is_under(real, folder)
+  local top = folder and native.real_path(folder)
+  return top == "/" or top ~= nil and (real .. "/"):sub(1, #top + 1) == top .. "/"
+end
+
 --- Links are followed first, so none leads out of the working directory.
 ---@param path string
 function confine.check_picture_write(path)
   if trusted() then return end
   local existing = paths.folder(path)
-  while not native.stat(existing) do
-    if paths.name(existing) == ".." then confine.refuse(("write '%s', which may be outside the working directory"):format(path)) end
-    existing = paths.folder(existing)
-  end
-  local here, there = native.real_path(".") .. "/", native.real_path(existing) .. "/"
-  if here ~= "//" and there:sub(1, #here) ~= here then confine.refuse(("write '%s', which is outside the working directory"):format(path)) end
+  while not native.stat(existing) and paths.name(existing) ~= ".." do existing = paths.folder(existing) end
+  local real = native.real_path(existing)
+  if real and (is_under(real, ".") or is_under(real, confine.test_folder)) then return end
+  confine.refuse(("write '%s', which is outside the working directory"):format(path))
 end
 
 return confine

@@ -149,4 +149,12 @@ function explain.handler(problem)
   return message
 end
 
+--- The same, but leaves as it is an error that is not a string.
+---@param problem any
+---@return any
+function explain.keeping_values(problem)
+  local result = type(problem) == "string" and explain.error(problem, (coroutine.running())) or problem
+  return result
+end
+
 return explain

@@ -25,7 +25,7 @@ local frame = {}
 ---@field properties (fun(material: Material): table?)? gives values that hold for all that material's objects
 ---@field view View?
 ---@field keeps_alpha boolean?
----@field extra table? more for native.draw
+---@field spec table? for native.draw to start from, and to leave its findings in
 
 local OBJECT_FIELDS = { "mesh", "material", "position", "rotation", "scale", "properties", "children" }
 local OTHER_WORDS = {
@@ -108,13 +108,12 @@ function frame.draw(shown, image, options)
   if native.in_shader() then errors.raise "a shader cannot draw a picture; do that at the top of the file or in update" end
   local setting, notices = scene.read(shown), {}
   frame.fill_world(setting, image.width, image.height, options)
-  local spec = {
-    objects = setting.objects, image = image, support = support,
-    linear = setting.linear, hdr = setting.hdr, background = float4(setting.background, 1), eye = world.frame.camera_pos,
-    samples = options.samples or 4, threads = options.threads or native.cores, isa = options.isa or #native.instruction_sets - 1,
-    uses_lua = options.engine == "lua", fast = options.fast, keeps_alpha = options.keeps_alpha,
-  }
-  for name, value in pairs(options.extra or {}) do spec[name] = value end
+  local spec = options.spec or {}
+  spec.objects, spec.image, spec.support, spec.eye = setting.objects, image, support, world.frame.camera_pos
+  spec.linear, spec.hdr, spec.background = setting.linear, setting.hdr, float4(setting.background, 1)
+  spec.samples, spec.threads = options.samples or 4, options.threads or native.cores
+  spec.isa, spec.fast = options.isa or #native.instruction_sets - 1, options.fast
+  spec.uses_lua, spec.keeps_alpha = options.engine == "lua", options.keeps_alpha
   add_answers(spec, scene.places[shown], options)
   function spec.fell_back(report)
     local notice = ("%sthe %s function cannot be compiled, because %s"):format(errors.prefix(frame.place_of(report)), report.stage, report.message)
@@ -125,6 +124,11 @@ function frame.draw(shown, image, options)
   if report then error(failure_message(report), 0) end
   return notices
 end
+
+---@param options FrameOptions
+---@param changes FrameOptions
+---@return FrameOptions
+function frame.with(options, changes) return setmetatable(changes, { __index = options }) end
 
 --- Runs the scene's `update`.
 ---@param shown Scene

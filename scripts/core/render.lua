@@ -112,12 +112,22 @@ function render.prepare(subject, given)
   return shown, native.new_image(width, height, true), options
 end
 
+--- For pictures from `render` in which some fragment was NaN or infinite: where, and the line that made it so.
+---@type table<Image, string>
+render.unsound = setmetatable({}, { __mode = "k" })
+
+--- Set by the test runner, which is the one to ask.
+---@type (fun(shown: Scene, image: Image, options: FrameOptions, pixel: integer): string)?
+render.explain_unsound = nil
+
 ---@param subject Material|Scene
 ---@param given table?
 ---@return Image
 function render.render(subject, given)
   local shown, image, options = render.prepare(subject, given)
-  render.tell(frame.draw(shown, image, options))
+  local spec = { finds_unsound = render.explain_unsound ~= nil }
+  render.tell(frame.draw(shown, image, frame.with(options, { spec = spec })))
+  if spec.first_unsound then render.unsound[image] = render.explain_unsound(shown, image, options, spec.first_unsound) end
   return image
 end
 

@@ -95,15 +95,22 @@ function texture.like(model, source, beside)
   return replacements[model][key]
 end
 
+---@alias DrawTexels fun(texel: function, width: integer, height: integer): Image
+
 ---@param spec table
----@param draw fun(texel: function, width: integer, height: integer): Image
----@return Texture
-function texture.computed(spec, draw)
-  local check = errors.checker(spec, "a computed Texture"):only(COMPUTED)
+---@param fields table<string, any> that it may have
+---@param draw DrawTexels
+---@return Image
+function texture.texels(spec, fields, draw)
+  local check = errors.checker(spec, "a computed picture"):only(fields)
   local width = check:integer("width", 256, 1, MAX_SIDE)
   local height = check:integer("height", width, 1, MAX_SIDE)
-  local texel = check:get("texel", nil, "function") or check:reject("texel", "a function of uv")
-  return make(draw(texel, width, height), check, false)
+  return draw(check:get("texel", nil, "function") or check:reject("texel", "a function of uv"), width, height)
 end
+
+---@param spec table
+---@param draw DrawTexels
+---@return Texture
+function texture.computed(spec, draw) return make(texture.texels(spec, COMPUTED, draw), errors.checker(spec, "a Texture"), false) end
 
 return texture

@@ -170,6 +170,7 @@ static bool bind_item(Job *job, Item *item, const PlannedPass *pass, int values,
         if (!variant->compiled[kind]) continue;
         item->uniforms[kind] = NEW(&job->arena, Uniform, program_block_size(program, STAGE_DRAW));
         program_fill_block(program, STAGE_DRAW, variant->lifted[kind].binding.given, item->uniforms[kind]);
+        if (job->probes) item->numbers[kind] = arena_copy(&job->arena, program->numbers.at, (size_t)program->numbers.count * sizeof(Number));
     }
     return true;
 }

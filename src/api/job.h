@@ -15,6 +15,7 @@ typedef struct {
     Variant *variant;
     const Mesh *mesh;
     Uniform *uniforms[SHADER_KINDS];
+    Number *numbers[SHADER_KINDS]; /* a copy of its programs' own, for the probe */
     float model[4][4]; /* by columns */
     bool mirrored;
     int pass, properties;    /* references among the anchors; the second only where the Lua engine may need it */
@@ -36,15 +37,24 @@ struct Job {
     int anchored;
     const Item *placed; /* the item whose transforms `world` shows */
     lua_State *lanes[4];
-    Plane *planes;     /* for lanes that the Lua engine runs on their own */
+    Plane *planes;
     lua_State *failed; /* the coroutine in which the Lua engine met an error, with its stack as it was */
     Trapped trapped;
+    bool probes;
+    ARRAY(Fragment) fragments; /* of the watched pixel */
 };
 
 /* Pops a value, keeps it for the frame, and gives its reference. */
 static inline int job_anchor(Job *job) {
     lua_rawseti(job->L, AT_ANCHORS, ++job->anchored);
     return job->anchored;
+}
+
+/* Room for inputs and then for outputs, outside the rasterizer. */
+static inline Plane *job_planes(Job *job) {
+    if (!job->planes) job->planes = memory_try_large(2 * sizeof(Plane) * MAX_PLANES);
+    if (!job->planes) luaL_error(job->L, "not enough memory");
+    return job->planes;
 }
 
 /* Walks spec.objects, and makes the items and the draws. Gives false if the Lua engine failed on the way, with

@@ -1,7 +1,8 @@
 /* Draws one frame: flattens the scene, compiles what is new, rasterizes, and turns a trap into Lua's own error. */
 #include "api/lua_engine.h"
 
-#include "api/watchdog.h"
+#include "api/probe.h"
+#include <limits.h>
 #include <stdlib.h>
 
 static const Kind job_kind = {"job"};
@@ -11,7 +12,8 @@ static void clear_job(Job *job) {
     map_release(&job->plans);
     free((void *)job->items.at);
     free(job->planes);
-    *job = (Job){&job_kind, job->L, job->runtime, job->settings, {job->eye[0], job->eye[1], job->eye[2]}};
+    free(job->fragments.at);
+    *job = (Job){&job_kind, job->L, job->runtime, job->settings, {job->eye[0], job->eye[1], job->eye[2]}, .probes = job->probes};
 }
 
 static int l_release(lua_State *L) {
@@ -55,8 +57,9 @@ static Frame read_frame(lua_State *L, Job *job) {
     frame.keeps_alpha = flag(L, "keeps_alpha");
     vector(L, "background", frame.linear, frame.background, 4);
     vector(L, "eye", false, job->eye, 3);
-    job->settings =
-        (Settings){frame.linear, flag(L, "uses_lua"), frame.isa, flag(L, "fast") ? BUILD_FAST : BUILD_QUICK};
+    job->probes = flag(L, "probe");
+    if (job->probes) frame.watch = (Watch){integer(L, "x", 0, frame.target->width - 1), integer(L, "y", 0, frame.target->height - 1), probe_note_fragment, job};
+    job->settings = (Settings){frame.linear, flag(L, "uses_lua"), frame.isa, flag(L, "fast") ? BUILD_FAST : BUILD_QUICK};
     return frame;
 }
 
@@ -91,6 +94,8 @@ static void attach_kernels(Job *job, Frame *frame) {
             KernelFunction *in_lua = kind == SHADER_VERTEX ? lua_vertex_kernel : lua_fragment_kernel;
             variant->pipeline.kernel[kind].run =
                 variant->compiled[kind] ? jit_function(variant->compiled[kind]) : in_lua;
+            if (variant->lifted[kind].shows) lua_pushboolean(L, true), lua_setfield(L, AT_SPEC, "shows");
+            if (variant->lifted[kind].reads_time || !variant->compiled[kind]) lua_pushboolean(L, true), lua_setfield(L, AT_SPEC, "reads_time");
             if (variant->compiled[kind]) continue;
             frame->threads[kind] = 1;
             if (job->settings.uses_lua) continue;
@@ -101,6 +106,11 @@ static void attach_kernels(Job *job, Frame *frame) {
     }
 }
 
+static void note_line(lua_State *thread, lua_Debug *event, void *last) {
+    if (event->event == LUA_HOOKLINE && lua_getinfo(thread, "S", event) && !source_is_ours(event->source))
+        *(Place *)last = (Place){event->source, event->currentline};
+}
+
 /* A trap knows only its line. Running the lane again in Lua gives the message and the calls that led there. */
 static void push_failure_report(Job *job, Item *item, const Trap *trap) {
     lua_State *L = job->L;
@@ -109,7 +119,7 @@ static void push_failure_report(Job *job, Item *item, const Trap *trap) {
     lua_Debug innermost;
     bool has_line = job->failed && lua_getstack(job->failed, 0, &innermost) &&
                     lua_getinfo(job->failed, "S", &innermost) && innermost.source[0] == '@';
-    if (!has_line && !(trap && trap->overrun)) lua_replay(item, trapped, &last);
+    if (!has_line && !(trap && trap->overrun)) lua_replay(item, trapped, note_line, &last);
     push_report(item, trapped->kind, trap && trap->place.source ? trap->place : last, trap ? trap->message : NULL);
     if (trap && trap->overrun)
         set_string(L, "message", "this loop is past the limit of 2^24 trips for one pixel or vertex; does it end?");
@@ -168,14 +178,19 @@ static int draw(lua_State *L) {
     lua_getfield(L, AT_SPEC, "support");
     Frame frame = read_frame(L, job);
     job->runtime->shading.decodes = frame.linear;
+    atomic_int first_unsound = INT_MAX;
+    if (flag(L, "finds_unsound")) frame.first_unsound = &first_unsound;
     FrameResult result;
     do result = attempt(job, frame);
     while (result == FRAME_TRAPPED && handle_trap(job));
     if (result == FRAME_CANCELLED) return luaL_error(L, "the frame was cancelled");
+    if (first_unsound < INT_MAX) lua_pushinteger(L, first_unsound), lua_setfield(L, AT_SPEC, "first_unsound");
+    probe_explain(job);
     return result == FRAME_TRAPPED;
 }
 
-/* draw(spec) gives nothing, or a report of the lane that failed. scripts/core/render.lua makes the spec. */
+/* draw(spec) gives nothing, or a report of the lane that failed. scripts/core/frame.lua makes the spec, in which
+ * this may set `reads_time`, `shows` and `first_unsound`. */
 static int l_draw(lua_State *L) {
     Runtime *runtime = runtime_of(L);
     if (runtime->drawing)

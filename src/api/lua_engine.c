@@ -3,7 +3,6 @@
 #include "api/lua_engine.h"
 
 #include "api/varyings.h"
-#include "api/watchdog.h"
 #include <string.h>
 
 enum { MAX_COMPARED_CALLS = 32, FAILED = 1 /* the status of a lane that raised */ };
@@ -38,17 +37,8 @@ static int leave(lua_State *L, int status, lua_KContext context) {
 /* Its arguments are the lane, the function and the properties. All that may raise happens in here. */
 static int enter(lua_State *L) {
     const Lane *lane = lua_touserdata(L, 1);
-    const Plane *in = lane->call->in;
-    lua_createtable(L, 0, 16);
-    if (lane->kind == SHADER_VERTEX) {
-        varyings_load(L, vertex_fields, VERTEX_FIELDS, in, lane->index);
-    } else {
-        const Layout *layout = &lane->item->variant->layout;
-        varyings_load(L, &(Field){TOP_LEVEL, "pixel", 0, 2, FRAGMENT_X}, 1, in, lane->index);
-        lua_pushboolean(L, in[FRAGMENT_FRONT].lane[lane->index] > 0);
-        lua_setfield(L, -2, "front");
-        varyings_load(L, layout->fields.at, layout->fields.count, in + FRAGMENT_VARYINGS, lane->index);
-    }
+    const Variant *variant = lane->item->variant;
+    varyings_push_inputs(L, lane->kind, variant ? &variant->layout : NULL, lane->call->in, lane->index);
     lua_insert(L, 3);
     lua_callk(L, 2, 2, 0, leave);
     return leave(L, LUA_OK, 0);
@@ -204,14 +194,13 @@ KernelResult lua_fragment_kernel(const KernelCall *call) { return run(call, SHAD
 /* Outside the rasterizer, with planes of the job's own. */
 static bool run_alone(Item *item, const Trapped *which, Layout *found) {
     Job *job = item->job;
-    if (!job->planes) job->planes = memory_try_large(2 * sizeof(Plane) * MAX_PLANES);
-    if (!job->planes) luaL_error(job->L, "not enough memory");
+    Plane *planes = job_planes(job);
     int32_t status[] = {LANE_HELPER, LANE_HELPER, LANE_HELPER, LANE_HELPER};
     status[which->lane] = LANE_LIVE;
     for (int plane = 0; plane < MAX_PLANES; plane++)
-        memcpy(job->planes[plane].lane, which->inputs[plane], sizeof which->inputs[plane]);
+        memcpy(planes[plane].lane, which->inputs[plane], sizeof which->inputs[plane]);
     KernelCall call = {
-        .in = job->planes, .out = job->planes + MAX_PLANES, .status = status, .context = item, .count = 4};
+        .in = planes, .out = planes + MAX_PLANES, .status = status, .context = item, .count = 4};
     return run(&call, which->kind, found) == KERNEL_DONE;
 }
 
@@ -222,17 +211,11 @@ bool lua_find_layout(Item *item, Layout *layout) {
     return run_alone(item, first, layout);
 }
 
-static void note_line(lua_State *thread, lua_Debug *event, void *last) {
-    if (event->event == LUA_HOOKLINE && lua_getinfo(thread, "S", event) && !source_is_ours(event->source))
-        *(Place *)last = (Place){event->source, event->currentline};
-}
-
-bool lua_replay(Item *item, const Trapped *trapped, Place *last) {
+void lua_replay(Item *item, const Trapped *trapped, Listener *listener, void *context) {
     lua_State *thread = thread_of(&(Lane){item, .index = trapped->lane});
     Layout found = {0};
-    watchdog_listen(thread, note_line, last);
-    bool finished = run_alone(item, trapped, item->variant ? NULL : &found);
+    watchdog_listen(thread, listener, context);
+    run_alone(item, trapped, item->variant ? NULL : &found);
     watchdog_listen(thread, NULL, NULL);
     layout_release(&found);
-    return !finished;
 }

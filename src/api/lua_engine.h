@@ -3,6 +3,7 @@
 #pragma once
 
 #include "api/job.h"
+#include "api/watchdog.h"
 
 KernelResult lua_vertex_kernel(const KernelCall *call);
 KernelResult lua_fragment_kernel(const KernelCall *call);
@@ -10,6 +11,5 @@ KernelResult lua_fragment_kernel(const KernelCall *call);
 /* Runs the vertex function on the mesh's first vertex, and lays out what it returns. */
 bool lua_find_layout(Item *item, Layout *layout);
 
-/* Runs a trapped lane again, with its quad. Gives whether it failed; job->failed is then set, and `last` is the last
- * line of the user's that it ran. */
-bool lua_replay(Item *item, const Trapped *trapped, Place *last);
+/* Runs a lane again, with its quad, while `listener` hears of it. If it fails, job->failed is set. */
+void lua_replay(Item *item, const Trapped *trapped, Listener *listener, void *context);

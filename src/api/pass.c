@@ -42,7 +42,7 @@ static void lift_function(lua_State *L, const Request *request, Variant *variant
     if (request->settings.uses_lua) return;
     Pass *pass = lua_touserdata(L, request->pass);
     pass_push_function(L, request->pass, kind);
-    LiftRequest what = {kind,          request->settings.decodes, &variant->layout, &pass->lessons[kind],
+    LiftRequest what = {kind,          request->settings.decodes, &variant->layout, &pass->lessons[kind], pass->inspection.traces || pass->inspection.shown ? &pass->inspection : NULL,
                         lua_gettop(L), request->properties,       request->choices, request->support,
                         owner};
     lift(L, &what, &variant->lifted[kind]);
@@ -79,7 +79,7 @@ static bool create_variant(lua_State *L, const Request *request, int owner) {
     Pass *pass = lua_touserdata(L, request->pass);
     drop_stale_variants(L, pass, request->runtime->frame, owner);
     Variant *variant = memory_zeroed(1, sizeof(Variant));
-    *variant = (Variant){request->settings, .has_all_inputs = pass->wants_all_inputs, .is_spent = true,
+    *variant = (Variant){request->settings, .has_all_inputs = pass->wants_all_inputs || pass->inspection.traces, .is_spent = true,
                          .next = pass->variants};
     pass->variants = variant;
     lift_function(L, request, variant, SHADER_VERTEX, owner);
@@ -121,7 +121,7 @@ static bool layout_holds(lua_State *L, const Request *request, const Variant *va
 
 static bool suits(const Pass *pass, const Variant *variant, Settings wanted) {
     return !variant->is_spent && variant->settings.decodes == wanted.decodes &&
-           variant->settings.uses_lua == wanted.uses_lua && variant->has_all_inputs == pass->wants_all_inputs;
+           variant->settings.uses_lua == wanted.uses_lua && variant->has_all_inputs == (pass->wants_all_inputs || pass->inspection.traces);
 }
 
 /* A fast build, once made, serves where a quick one was asked for. */
@@ -173,10 +173,12 @@ static int l_release(lua_State *L) {
     return 0;
 }
 
-/* new_pass { vertex = , fragment = } */
+/* new_pass { vertex = , fragment = }, with the fields of an Inspection if the debugger wants one. */
 static int l_new_pass(lua_State *L) {
     luaL_checktype(L, 1, LUA_TTABLE);
-    userdata_push(L, &pass_kind, sizeof(Pass), 1);
+    lua_getfield(L, 1, "traces"), lua_getfield(L, 1, "shown"), lua_getfield(L, 1, "shown_line");
+    Inspection inspection = {lua_toboolean(L, -3), lua_tostring(L, -2), (int)lua_tointeger(L, -1)};
+    ((Pass *)userdata_push(L, &pass_kind, sizeof(Pass), 1))->inspection = inspection;
     lua_pushvalue(L, 1);
     lua_setiuservalue(L, -2, 1);
     return 1;

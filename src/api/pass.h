@@ -34,6 +34,7 @@ typedef struct {
     Lessons lessons[SHADER_KINDS];
     Variant *variants; /* the most recently used first */
     bool wants_all_inputs;
+    Inspection inspection; /* its text is kept alive by the table */
 } Pass;
 
 extern const Kind pass_kind;

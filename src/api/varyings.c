@@ -2,7 +2,8 @@
 
 #include "value/value.h"
 
-void varyings_load(lua_State *L, const Field *fields, int count, const Plane *planes, int lane) {
+/* Adds the fields to the table on top of the stack. */
+static void load_fields(lua_State *L, const Field *fields, int count, const Plane *planes, int lane) {
     int top = lua_gettop(L);
     luaL_checkstack(L, count + LUA_MINSTACK, NULL);
     for (int k = 0; k < count; k++) {
@@ -17,6 +18,18 @@ void varyings_load(lua_State *L, const Field *fields, int count, const Plane *pl
         lua_rawset(L, top + 1 + fields[k].parent);
     }
     lua_settop(L, top);
+}
+
+void varyings_push_inputs(lua_State *L, ShaderKind kind, const Layout *layout, const Plane *planes, int lane) {
+    lua_createtable(L, 0, 16);
+    if (kind == SHADER_VERTEX) {
+        load_fields(L, vertex_fields, VERTEX_FIELDS, planes, lane);
+        return;
+    }
+    load_fields(L, &(Field){TOP_LEVEL, "pixel", 0, 2, FRAGMENT_X}, 1, planes, lane);
+    lua_pushboolean(L, planes[FRAGMENT_FRONT].lane[lane] > 0);
+    lua_setfield(L, -2, "front");
+    load_fields(L, layout->fields.at, layout->fields.count, planes + FRAGMENT_VARYINGS, lane);
 }
 
 /* Of the table on top of the stack. */

@@ -4,8 +4,8 @@
 
 #include "lift/layout.h"
 
-/* Adds the fields to the table on top of the stack. */
-void varyings_load(lua_State *L, const Field *fields, int count, const Plane *planes, int lane);
+/* Pushes the `v` of a vertex, or the `i` of a fragment with that layout. */
+void varyings_push_inputs(lua_State *L, ShaderKind kind, const Layout *layout, const Plane *planes, int lane);
 
 void varyings_lay_out(lua_State *L, int table, Layout *layout);
 

@@ -144,9 +144,8 @@ static bool derivative(Call *call) {
 }
 
 static bool read_texture(Call *call, Scalar level) {
-    call->level = level;
     operand_shape(&call->result, OPERAND_NUMERIC, 1, 4);
-    sample(call->arguments[0].sampler, call->arguments[1].at, level, call->result.at);
+    call->level = sample(call->arguments[0].sampler, call->arguments[1].at, level, call->result.at);
     return true;
 }
 

@@ -106,7 +106,7 @@ static void read_trilinear(const Sampler *sampler, const Scalar uv[2], Scalar le
     for (int c = 0; c < 4; c++) rgba[c] = s_select(between, s_lerp(rgba[c], coarse[c], part), rgba[c]);
 }
 
-void sample(const Sampler *sampler, const Scalar uv[2], Scalar level, Scalar rgba[4]) {
+Scalar sample(const Sampler *sampler, const Scalar uv[2], Scalar level, Scalar rgba[4]) {
     Scalar inside[] = {wrapped(sampler->wrap, uv[0]), wrapped(sampler->wrap, uv[1])};
     bool finest = s_is_known(level) && !(level.known.f > 0);
     level = finest ? s_float(0) : s_clamp(level, s_float(0), s_to_float(sampler->field[SAMPLER_LAST_LEVEL]));
@@ -118,4 +118,5 @@ void sample(const Sampler *sampler, const Scalar uv[2], Scalar level, Scalar rgb
     }
     if (sampler->format == TEXELS_UNORM16)
         for (int c = 0; c < 4; c++) rgba[c] = s_scale(rgba[c], 1.0 / UINT16_MAX);
+    return level;
 }

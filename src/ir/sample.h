@@ -26,5 +26,5 @@ typedef struct {
 /* The mip level whose texels are as large as a pixel, given how uv changes from one pixel to the next. */
 Scalar sample_level(const Sampler *sampler, const Scalar ddx[2], const Scalar ddy[2]);
 
-/* Stays inside the sheet for any uv and level, NaN included. */
-void sample(const Sampler *sampler, const Scalar uv[2], Scalar level, Scalar rgba[4]);
+/* Stays inside the sheet for any uv and level, NaN included. Gives the level, clamped to those there are. */
+Scalar sample(const Sampler *sampler, const Scalar uv[2], Scalar level, Scalar rgba[4]);

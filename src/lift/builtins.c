@@ -152,8 +152,14 @@ static Pack b_error(Lifter *l, Pack arguments, const void *function) {
 }
 
 static Pack b_print(Lifter *l, Pack arguments, const void *function) {
-    (void)l, (void)arguments, (void)function;
+    (void)function;
+    trace_call(l, TRACE_PRINT, NULL, arguments, NULL);
     return (Pack){0};
+}
+
+static Pack b_shown(Lifter *l, Pack arguments, const void *function) {
+    (void)arguments, (void)function;
+    return pack_of(l, read_slot(l, l->shown, l->nil));
 }
 
 /* Calls the real function, if all its arguments are known. */
@@ -182,7 +188,10 @@ static Pack b_pure(Lifter *l, Pack arguments, const void *function) {
 /* A function that spells its arguments as one string. */
 static Pack b_text(Lifter *l, Pack arguments, const void *function) {
     Pack results;
-    return call_known(l, function, arguments, &results) ? results : pack_of(l, new_value(l, VALUE_TEXT, NULL));
+    if (call_known(l, function, arguments, &results)) return results;
+    Value *text = new_value(l, VALUE_TEXT, NULL);
+    text->part[0] = s_int(trace_call(l, TRACE_TEXT, NULL, arguments, function));
+    return pack_of(l, text);
 }
 
 enum { ALL = MAX_REGISTERS };
@@ -207,7 +216,7 @@ static const struct {
     {"error", b_error, 0},
     {"print", b_print, 0},
     {"pure", b_pure, ALL},
-    {"text", b_text, ALL},
+    {"text", b_text, ALL}, {"shown", b_shown, 0},
 };
 
 Pack call_builtin(Lifter *l, const char *name, Value *function, Pack arguments) {

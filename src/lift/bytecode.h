@@ -56,6 +56,7 @@ typedef struct {
     int loop_end;       /* for the head of a loop, the instruction after it; otherwise 0 */
     Registers live;     /* may be read before they are next written */
     Registers captured; /* hold a variable that some closure shares */
+    Registers declared; /* begin their scope here; the debugger reads them even if nothing else does */
 } Instruction;
 
 typedef struct {

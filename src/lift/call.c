@@ -35,6 +35,13 @@ static void differentiate(Lifter *l, Call *call) {
     }
 }
 
+static void trace_texture(Lifter *l, const Call *call, Value *uv) {
+    const Sampler *sampler = call->arguments[0].sampler;
+    const Value *name = map_get(&l->texture_names, (uintptr_t)sampler, 0);
+    Pack facts = PACK(uv, scalar_value(l, call->level), operand_value(l, &call->result));
+    trace_call(l, TRACE_TEXTURE, name ? name->text : NULL, facts, NULL);
+}
+
 static Pack intrinsic_case(Lifter *l, Pack arguments, const void *intrinsic) {
     Call call;
     call.intrinsic = intrinsic;
@@ -44,6 +51,7 @@ static Pack intrinsic_case(Lifter *l, Pack arguments, const void *intrinsic) {
     if (!intrinsic_check(&call)) return pack_of(l, raise_here(l, call.error.message));
     if (call.intrinsic->differentiates) differentiate(l, &call);
     if (!intrinsic_apply(&call)) return pack_of(l, raise_here(l, call.error.message));
+    if (call.intrinsic->takes[0] == 't') trace_texture(l, &call, arguments.at[1]);
     if (call.intrinsic->gives == GIVES_VALUE) return pack_of(l, operand_value(l, &call.result));
     if (l->request->kind != SHADER_FRAGMENT) return pack_of(l, raise_here(l, "only a fragment function can discard"));
     Guard discarded = both(l, l->lanes, where(l, call.result.at[0]));

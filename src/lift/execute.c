@@ -40,6 +40,8 @@ static bool is_captured(const Frame *frame, int r) {
 }
 
 static void set(Lifter *l, int r, Value *value) {
+    trace_constant(l, value);
+    trace_assignment(l, r, NULL, value);
     if (is_captured(l->frame, r))
         write_cell(l, l->frame->registers[r], value);
     else
@@ -71,6 +73,7 @@ static void set_upvalue(Lifter *l, int index, Value *value) {
     Value *cell = upvalue(l, index);
     if (!is_cell(cell))
         refuse(l, "it sets '%s', a variable from outside the function", l->frame->proto->captures[index].name);
+    trace_upvalue(l, index, value);
     write_cell(l, cell, value);
 }
 
@@ -137,6 +140,12 @@ static void take_method(Lifter *l, const Instruction *i) {
     set(l, i->a, method);
 }
 
+static void set_field(Lifter *l, const Instruction *i) {
+    Value *key = get(l, i->b), *value = get(l, i->c);
+    set_index(l, get(l, i->a), key, value);
+    trace_assignment(l, i->a, key, value);
+}
+
 void execute(Lifter *l, const Instruction *i) {
     Frame *frame = l->frame;
     switch (i->code) {
@@ -148,7 +157,7 @@ void execute(Lifter *l, const Instruction *i) {
     case BC_GET_GLOBAL: set(l, i->a, get_index(l, unboxed(l, upvalue(l, i->index)), get(l, i->c))); break;
     case BC_SET_GLOBAL: set_index(l, unboxed(l, upvalue(l, i->index)), get(l, i->b), get(l, i->c)); break;
     case BC_GET: set(l, i->a, get_index(l, get(l, i->b), get(l, i->c))); break;
-    case BC_SET: set_index(l, get(l, i->a), get(l, i->b), get(l, i->c)); break;
+    case BC_SET: set_field(l, i); break;
     case BC_NEW_TABLE: set(l, i->a, new_object(l, OBJECT_TABLE, NULL)->self); break;
     case BC_SELF: take_method(l, i); break;
     case BC_ARITH: set(l, i->a, arith(l, i->index, get(l, i->b), get(l, i->c))); break;

@@ -78,6 +78,7 @@ static bool update_liveness(Proto *proto, int pc) {
     Instruction *i = &proto->code[pc];
     Registers reads = {0}, writes = {0}, set_on_jump = {0}, live;
     find_effects(proto, pc, &reads, &writes);
+    for (int k = 0; k < COUNT_OF(live.bits); k++) reads.bits[k] |= i->declared.bits[k];
     if (i->code == BC_TEST_SET) add(&set_on_jump, i->a, 1);
     bool falls_through = i->code != BC_JUMP && i->code != BC_SET_FALSE_AND_JUMP && i->code != BC_RETURN;
     for (int k = 0; k < COUNT_OF(live.bits); k++) {
@@ -93,7 +94,10 @@ static bool update_liveness(Proto *proto, int pc) {
 
 void bytecode_analyse(Proto *proto) {
     find_loops(proto);
-    for (int k = 0; k < proto->local_count; k++) mark_captured(proto, &proto->locals[k]);
+    for (const Local *local = proto->locals; local < proto->locals + proto->local_count; local++) {
+        mark_captured(proto, local);
+        if (local->end > local->first) add(&proto->code[local->first].declared, local->reg, 1);
+    }
     for (bool changed = true; changed;) {
         changed = false;
         for (int pc = proto->size - 1; pc >= 0; pc--) changed |= update_liveness(proto, pc);

@@ -68,6 +68,7 @@ static int run(lua_State *L) {
     l->held = lua_gettop(L);
     lua_pushvalue(L, -1);
     lifted->binding.held = luaL_ref(L, l->request->owner);
+    l->shown = new_cell(l, l->nil, ALWAYS)->object;
     l->support = outside_root(l, l->request->support, STEP_FIXED);
     Value *function = outside_root(l, l->request->function, STEP_FIXED);
     Value *properties = outside_root(l, l->request->properties, STEP_PROPERTIES);
@@ -84,7 +85,7 @@ static int run(lua_State *L) {
 }
 
 static void release_lifter(Lifter *l) {
-    Map *maps[] = {&l->strings, &l->slots, &l->reads, &l->aliases, &l->lists, &l->loops};
+    Map *maps[] = {&l->strings, &l->slots, &l->reads, &l->aliases, &l->lists, &l->loops, &l->texture_names};
     for (int k = 0; k < COUNT_OF(maps); k++) map_release(maps[k]);
     guards_release(&l->guards);
     free(l->regions.at);
@@ -139,6 +140,7 @@ void lifted_release(lua_State *L, Lifted *lifted, int owner) {
     binding_release(L, &lifted->binding, owner);
     layout_release(&lifted->layout);
     free(lifted->traps.at);
+    free(lifted->points.at);
     arena_release(&lifted->arena);
     *lifted = (Lifted){0};
 }

@@ -26,6 +26,27 @@ typedef struct {
     bool overrun; /* of a loop's budget */
 } Trap;
 
+/* What the debugger wants of a function. */
+typedef struct {
+    bool traces;       /* every local, print and texture read, as OP_TRACE */
+    const char *shown; /* or the last value of one local, for the builtin "shown" */
+    int shown_line;    /* as it is assigned there; 0 for anywhere */
+} Inspection;
+
+/* A call's arguments come before it. A line is not traced: it is the site of the nodes made there. */
+typedef enum { TRACE_LINE, TRACE_LOCAL, TRACE_ARGUMENT, TRACE_PRINT, TRACE_TEXT, TRACE_TEXTURE } TraceRole;
+
+/* Its value comes in `parts` traces: a boolean; a number's kind, float and integer; a vector's or matrix's components;
+ * or, for a string without its text, the number of the point that spelled it. */
+typedef struct {
+    TraceRole role;
+    Place place;
+    const char *name, *text;
+    int type, parts, rows;
+    int function;  /* the check that read the function which spells a text */
+    uint64_t path; /* a hash of the calls that led here */
+} TracePoint;
+
 /* What lifting one function has taught so far. All zeros to begin with. */
 typedef struct {
     int misses[GUESS_KINDS];
@@ -38,6 +59,7 @@ typedef struct {
     bool decodes;
     const Layout *varyings; /* for a fragment function */
     Lessons *lessons;
+    const Inspection *inspection; /* or NULL */
     /* Stack indices. `support` is the table that scripts/core/models.lua makes; `choices` has a list for each Choice;
      * `owner` will keep what the binding needs. */
     int function, properties, choices, support, owner;
@@ -52,6 +74,10 @@ typedef struct {
     Scalar position[4]; /* or colour */
     Scalar *varyings;   /* by plane */
     Layout layout;
+    ARRAY(TracePoint) points; /* numbered from 1 */
+    int constant_origin[2]; /* the first sites that folded an infinity and a NaN */
+    bool reads_time; /* or the frame's number, so its picture moves */
+    bool shows; /* the local that was asked for */
     Arena arena;
 } Lifted;
 

@@ -19,7 +19,7 @@ typedef enum {
     VALUE_NUMBER,
     VALUE_NUMERIC, /* a vector or matrix */
     VALUE_STRING,
-    VALUE_TEXT, /* a string made from numbers that are not known */
+    VALUE_TEXT, /* a string made from numbers that are not known; its part is the trace point that spells it */
     VALUE_TEXTURE,
     VALUE_OBJECT,  /* made by the shader */
     VALUE_OUTSIDE, /* a table, function or the like that was there before */
@@ -135,7 +135,8 @@ struct Lifter {
     int rolled_loops; /* that are open */
     int oldest_grown; /* the least serial of a table that has got a new integer key */
     int guess_traps[GUESS_KINDS];
-    Map strings, slots, reads, aliases, lists, loops;
+    Map strings, slots, reads, aliases, lists, loops, texture_names;
+    Object *shown; /* a cell for the local that the debugger shows */
     Value *nil, *absent, *metatable_key, *support;
 };
 
@@ -282,6 +283,15 @@ Pack call(Lifter *l, Value *function, Pack arguments);
 Pack call_intrinsic_on(Lifter *l, const Intrinsic *intrinsic, Pack arguments);
 Pack call_builtin(Lifter *l, const char *name, Value *function, Pack arguments);
 Pack call_maths(Lifter *l, const char *name, Pack arguments);
+
+/* trace.c: these do nothing unless the request has an inspection. */
+
+void trace_line(Lifter *l);
+void trace_declarations(Lifter *l, int least_end, int most_end); /* that start here, and whose scopes end between */
+void trace_assignment(Lifter *l, int reg, Value *key, Value *value); /* to a register, or to its field if there is a key */
+void trace_upvalue(Lifter *l, int index, Value *value);
+void trace_constant(Lifter *l, const Value *value);
+int trace_call(Lifter *l, TraceRole role, const char *name, Pack arguments, const Value *function); /* gives its point */
 
 /* sweep.c, with execute.c for single instructions, loop.c for loops and counting.c for the numeric for */
 

@@ -2,6 +2,8 @@
  * and they are merged with whatever else has come there when the sweep arrives. No `if` needs to be recognised. */
 #include "lift/lifter.h"
 
+#include <limits.h>
+
 enum { MAX_STEPS = 4 << 20, MAX_WORK = 1 << 16 };
 
 void insert_edge(Frame *frame, Edge *edge) {
@@ -90,8 +92,11 @@ void sweep(Lifter *l, int first, int end, bool first_is_open_loop) {
     Frame *frame = l->frame;
     for (int pc = first; pc < end;) {
         frame->pc = pc;
-        arrive(l, pc);
         const Instruction *instruction = &frame->proto->code[pc];
+        trace_declarations(l, pc, pc); /* at the end of a block, which other paths have not been through */
+        arrive(l, pc);
+        if (!(pc == first && first_is_open_loop)) trace_declarations(l, pc + 1, INT_MAX);
+        trace_line(l);
         if (++l->steps > MAX_STEPS || l->ir->work > MAX_WORK) refuse(l, "it is too large once its calls are inlined");
         if (l->lanes == NEVER) {
             pc = frame->edges && frame->edges->order < forward_order(end - 1) + 1 ? (int)(frame->edges->order >> 32)
@@ -122,5 +127,6 @@ Pack run_function(Lifter *l, Value *function, Proto *proto, Pack arguments) {
     sweep(l, 0, proto->size, false);
     Pack results = join_edges(l, frame.edges, NULL);
     l->frame = caller;
+    trace_line(l);
     return results;
 }

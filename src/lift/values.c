@@ -26,6 +26,7 @@ int part_count(const Value *value) {
     switch (value->kind) {
     case VALUE_NUMBER: return 2;
     case VALUE_NUMERIC: return value->rows * value->count;
+    case VALUE_TEXT:
     case VALUE_PICK: return 1;
     default: return 0;
     }

@@ -155,8 +155,7 @@ static bool is_wanted(const Work *work, int job) {
 static void note_stop(Work *work, Workspace *space, int job) {
     if (atomic_load(&work->cancelled)) return;
     space->trapped_job = job;
-    int first = atomic_load(&work->first_trapped_job);
-    while (job < first && !atomic_compare_exchange_weak(&work->first_trapped_job, &first, job)) continue;
+    lower_to(&work->first_trapped_job, job);
 }
 
 static void vertex_job(void *context, int job, int worker) {
@@ -212,6 +211,8 @@ FrameResult raster_draw(Raster *raster, Pool *pool, const Frame *frame, Trapped 
     FrameResult result = outcome(work, trapped);
     if (result != FRAME_DONE) return result;
     pool_run(pool, threads, work->stretches, binning_job, raster);
-    pool_run(pool, frame->threads[SHADER_FRAGMENT], work->tile_count, tile_job, raster);
+    int watched_row = (frame->target->height - 1 - frame->watch.y) / TILE_HEIGHT;
+    if (frame->watch.seen) tile_job(raster, watched_row * work->tiles_across + frame->watch.x / TILE_WIDTH, 0);
+    else pool_run(pool, frame->threads[SHADER_FRAGMENT], work->tile_count, tile_job, raster);
     return outcome(work, trapped);
 }

@@ -67,6 +67,31 @@ typedef struct {
     bool mirrored; /* its transform turns clockwise into counter-clockwise */
 } Draw;
 
+/* A lane's inputs, with those of its quad. After a trap it is always the same one, whatever the threads. */
+typedef struct {
+    const Draw *draw;
+    ShaderKind kind;
+    int trap, lane;
+    int vertex; /* in its mesh, from 0 */
+    int x, y;   /* from the top left */
+    float inputs[MAX_PLANES][4];
+} Trapped;
+
+/* One run of a fragment kernel for a watched pixel. */
+typedef struct {
+    Trapped quad;
+    uint32_t corner[3]; /* in its mesh */
+    int status;
+    float returned[4], stored[4];
+} Fragment;
+
+/* With `seen` set, only this pixel is shaded, and the rest of the target is junk. */
+typedef struct {
+    int x, y; /* from the top left */
+    void (*seen)(void *context, const Fragment *fragment);
+    void *context;
+} Watch;
+
 typedef struct {
     const Draw *draws;
     int draw_count;
@@ -77,17 +102,9 @@ typedef struct {
     int samples;
     int threads[SHADER_KINDS]; /* with 1, only the calling thread runs that kind of kernel */
     Isa isa;
+    Watch watch;
+    atomic_int *first_unsound; /* if set, is lowered to the index of each pixel for which a kernel gave NaN or infinity */
 } Frame;
-
-/* The quad of lanes in which a kernel first trapped: always the same one, whatever the threads. */
-typedef struct {
-    const Draw *draw;
-    ShaderKind kind;
-    int trap, lane;
-    int vertex; /* in its mesh, from 0 */
-    int x, y;   /* from the top left */
-    float inputs[MAX_PLANES][4];
-} Trapped;
 
 typedef enum { FRAME_DONE, FRAME_TRAPPED, FRAME_CANCELLED, FRAME_FAILED } FrameResult;
 

@@ -4,13 +4,16 @@
 
 enum { SLAB_BLOCKS = 512 };
 
+void work_note_quad(const Workspace *space, const Draw *draw, ShaderKind kind, int lane, Trapped *quad) {
+    *quad = (Trapped){.draw = draw, .kind = kind, .trap = space->status[lane], .lane = lane % 4, .vertex = lane};
+    for (int plane = 0; plane < MAX_PLANES; plane++)
+        memcpy(quad->inputs[plane], &space->in[plane].lane[lane - lane % 4], sizeof quad->inputs[plane]);
+}
+
 static void note_trap(Workspace *space, const Draw *draw, ShaderKind kind) {
     int lane = 0;
     while (space->status[lane] <= LANE_LIVE) lane++;
-    Trapped *trapped = &space->trapped;
-    *trapped = (Trapped){.draw = draw, .kind = kind, .trap = space->status[lane], .lane = lane % 4, .vertex = lane};
-    for (int plane = 0; plane < MAX_PLANES; plane++)
-        memcpy(trapped->inputs[plane], &space->in[plane].lane[lane - lane % 4], sizeof trapped->inputs[plane]);
+    work_note_quad(space, draw, kind, lane, &space->trapped);
 }
 
 KernelResult work_run_kernel(Work *work, Workspace *space, const Draw *draw, ShaderKind kind, int count) {

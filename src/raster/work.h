@@ -87,6 +87,12 @@ extern const Stages stages_baseline, stages_avx2, stages_avx512;
 /* Runs a draw's kernel over the workspace's planes. After a trap, fills in space->trapped but for where it was. */
 KernelResult work_run_kernel(Work *work, Workspace *space, const Draw *draw, ShaderKind kind, int count);
 
+void work_note_quad(const Workspace *space, const Draw *draw, ShaderKind kind, int lane, Trapped *quad);
+
+static inline void lower_to(atomic_int *least, int value) {
+    for (int now = atomic_load(least); value < now && !atomic_compare_exchange_weak(least, &now, value);) continue;
+}
+
 /* Starts a new last block. */
 void work_grow_bin(Workspace *space, Bin *bin);
 

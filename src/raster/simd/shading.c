@@ -13,7 +13,9 @@ static void run_batch(Tile *tile, int draw) {
                 tile->work->frame->target->height - 1 - (int)space->trapped.inputs[FRAGMENT_Y][space->trapped.lane];
         } else {
             merge_batch(tile, d->pipeline);
+            if (tile->work->frame->first_unsound) find_unsound_pixels(tile, draw);
         }
+        if (tile->work->frame->watch.seen) report_fragment(tile, draw);
         tile->stopped |= atomic_load_explicit(&tile->work->cancelled, memory_order_relaxed);
     }
     tile->piece_count = tile->lane_count = 0;
@@ -58,7 +60,7 @@ void shade_span(Tile *tile, const Span *span) {
     const Pipeline *pipeline = tile->work->frame->draws[span->draw].pipeline;
     const Kernel kernel = pipeline->kernel[SHADER_FRAGMENT];
     const CellBounds cells = span->cells;
-    bool in_order = shades_in_order(pipeline), overhangs = tile->width % CELL_WIDTH || tile->height % CELL_HEIGHT;
+    bool in_order = shades_in_order(pipeline), overhangs = (tile->right - tile->left) % CELL_WIDTH || (tile->top - tile->bottom) % CELL_HEIGHT;
     Floats first_x = to_floats(BY_LANE(LANE_X) + tile->x) + (0.5F + (float)tile->jitter.x / SUBPIXELS);
     Floats first_y = to_floats(BY_LANE(LANE_Y) + tile->y) + (0.5F + (float)tile->jitter.y / SUBPIXELS);
     Ints first = ints(span->first), last = ints(span->end - 1);
@@ -71,8 +73,7 @@ void shade_span(Tile *tile, const Span *span) {
             if (!bits_of(waiting)) continue;
             if (in_order) tile->triangle[cell.index] = ints(NO_TRIANGLE);
             if (overhangs) {
-                waiting &= less(cell.x, floats((float)(tile->x + tile->width))) &
-                           less(cell.y, floats((float)(tile->y + tile->height)));
+                waiting &= less(floats((float)tile->left), cell.x) & less(cell.x, floats((float)tile->right)) & less(floats((float)tile->bottom), cell.y) & less(cell.y, floats((float)tile->top));
                 if (!bits_of(waiting)) continue;
             }
             if (kernel.needs_quads)

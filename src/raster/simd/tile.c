@@ -74,6 +74,10 @@ bool draw_tile(Work *work, Workspace *space, int index) {
     tile->y = index / work->tiles_across * TILE_HEIGHT;
     tile->width = MIN(TILE_WIDTH, frame->target->width - tile->x);
     tile->height = MIN(TILE_HEIGHT, frame->target->height - tile->y);
+    tile->left = frame->watch.seen ? frame->watch.x : tile->x;
+    tile->bottom = frame->watch.seen ? frame->target->height - 1 - frame->watch.y : tile->y;
+    tile->right = tile->left + (frame->watch.seen ? 1 : tile->width);
+    tile->top = tile->bottom + (frame->watch.seen ? 1 : tile->height);
     tile->stopped = false;
     tile->waiting_count = tile->piece_count = tile->lane_count = 0;
     Floats background[4];

@@ -29,6 +29,7 @@ typedef struct {
     Workspace *space;
     int x, y;          /* of its bottom left pixel */
     int width, height; /* of the part in the picture */
+    int left, right, bottom, top; /* the pixels to shade, in the picture; the second of each pair is past them */
     Jitter jitter;
     bool stopped; /* a kernel did not finish */
 
@@ -48,6 +49,8 @@ typedef struct {
 #define shade_span PER_ISA(shade_span)
 #define interpolate PER_ISA(interpolate)
 #define merge_batch PER_ISA(merge_batch)
+#define report_fragment PER_ISA(report_fragment)
+#define find_unsound_pixels PER_ISA(find_unsound_pixels)
 #define resolve_tile PER_ISA(resolve_tile)
 
 /* A pass that reads the colour under it, or may discard, must shade every layer in its turn. */
@@ -69,6 +72,10 @@ void shade_span(Tile *tile, const Span *span);
 /* Fills in the batch's input planes (interpolation.c), and then takes its output into the tile (merging.c). */
 void interpolate(Tile *tile, int draw);
 void merge_batch(Tile *tile, const Pipeline *pipeline);
+
+/* Both look at a batch that has been run (watching.c). */
+void report_fragment(const Tile *tile, int draw);
+void find_unsound_pixels(const Tile *tile, int draw);
 
 /* Writes the cells to the picture (resolving.c). With a step of 0, one cell stands for all. */
 void resolve_tile(const Tile *tile, const Floats (*cells)[4], int step);

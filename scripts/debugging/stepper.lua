@@ -1,0 +1,117 @@
+-- Follows a shader in the Lua engine from its hook, by looking at what each line has changed.
+local native = require "native"
+local errors = require "core.errors"
+
+local HOOKED = 3 -- the level of the shader's call, from a helper of the hook
+
+---@class Stepper
+---@field story Story
+---@field calls table[] each with the line it is on, and the values of its variables
+---@field thread thread?
+---@field origins table<string, Place> by name, for variables that are not finite
+---@field origin Place? of the value last returned, if that was not finite
+local Stepper = {}
+Stepper.__index = Stepper
+
+local READS = { [tex2D] = true, [tex2Dlod] = true, [tex2Dbias] = true, [tex2Dgrad] = true }
+
+---@param story Story
+---@return Stepper
+function Stepper.new(story) return setmetatable({ story = story, calls = {}, origins = {} }, Stepper) end
+
+---@param value any
+---@return boolean
+local function is_unsound(value)
+  local kind = native.kind_of(value)
+  return (kind == "number" or kind:find "^float%d$" ~= nil) and not all(isfinite(value))
+end
+
+--- A value that is not finite comes from a variable on its line that already was not; or else it starts here.
+---@param call table
+---@return Place
+function Stepper:origin_on_line(call)
+  for name in (errors.lines(call.source)[call.line] or ""):gmatch "[%a_][%w_]*" do
+    if self.origins[name] then return self.origins[name] end
+  end
+  return call.inner_origin or { source = call.source, line = call.line }
+end
+
+---@param call table
+---@param name string
+---@param value any
+---@param depth integer
+function Stepper:note(call, name, value, depth)
+  local kind = native.kind_of(value)
+  local is_plain = kind:find "^float" or type(value) ~= "table" and type(value) ~= "function" and type(value) ~= "userdata"
+  self.story:add(call, call.path, { name = name, value = is_plain and value or not is_plain and { type = kind } or value })
+  local variable = name:match "[%w_]+$" or name
+  self.origins[variable] = is_unsound(value) and self:origin_on_line(call) or nil
+  local keys = kind == "table" and depth < 2 and native.keys(value) or {}
+  for _, key in ipairs(#keys <= 16 and keys or {}) do
+    self:note(call, type(key) == "string" and name .. "." .. key or ("%s[%s]"):format(name, key), rawget(value, key), depth + 1)
+  end
+end
+
+---@param call table
+---@param slot any
+---@param name string
+---@param value any
+function Stepper:compare(call, slot, name, value)
+  local old = call.seen[slot]
+  local is_same = old and old.name == name and (rawequal(old.value, value) or value ~= value and old.value ~= old.value)
+  if not is_same and (old or type(slot) == "number") then self:note(call, name, value, 0) end
+  call.seen[slot] = { name = name, value = value }
+end
+
+---@param call table
+function Stepper:look(call)
+  local count = 0
+  while debug.getlocal(HOOKED, count + 1) do
+    count = count + 1
+    local name, value = debug.getlocal(HOOKED, count)
+    if name:sub(1, 1) == "(" then call.seen[count] = nil else self:compare(call, count, name, value) end
+  end
+  for slot in pairs(call.seen) do
+    if type(slot) == "number" and slot > count then call.seen[slot] = nil end
+  end
+  for k = 1, debug.getinfo(call.f, "u").nups do
+    local name, value = debug.getupvalue(call.f, k)
+    self:compare(call, name, name, value)
+  end
+end
+
+---@param info table
+---@param level number
+function Stepper:returned(info, level)
+  local call, caller = table.remove(self.calls), self.calls[#self.calls]
+  local _, result = debug.getlocal(HOOKED, info.ftransfer)
+  local unsound = info.ntransfer > 0 and is_unsound(result)
+  if READS[info.func] and caller and caller.is_users then
+    self.story:add(caller, caller.path, { name = "tex2D", uv = select(2, debug.getlocal(HOOKED, 2)), level = level, value = result })
+  end
+  local origin = unsound and call and (call.is_users and self:origin_on_line(call) or call.inner_origin) or nil
+  if unsound and not origin and call and call.replaced then origin = self:origin_on_line(call.replaced) end
+  if caller then caller.inner_origin = caller.inner_origin or origin end
+  self.origin = origin or self.origin
+end
+
+--- Call it straight from the hook.
+---@param event string
+---@param level number of the last texture read
+function Stepper:event(event, level)
+  self.thread = coroutine.running()
+  local info, call = debug.getinfo(HOOKED - 1, "Slfr"), self.calls[#self.calls]
+  if event == "call" or event == "tail call" then
+    local replaced = event == "tail call" and table.remove(self.calls) or nil
+    self.calls[#self.calls + 1] = {
+      f = info.func, source = info.source, line = info.linedefined, is_users = errors.is_users(info.source), seen = {},
+      path = call and call.path .. " " .. call.line or "", replaced = replaced and (replaced.is_users and replaced or replaced.replaced),
+    }
+    return
+  end
+  if call and call.is_users then self:look(call) end
+  if event == "return" then self:returned(info, level) end
+  if event == "line" and call then call.line, call.inner_origin = info.currentline, nil end
+end
+
+return Stepper

@@ -1,0 +1,78 @@
+-- What one run of a shader did, step by step. A step that comes round many times is folded as it goes.
+local errors = require "core.errors"
+
+local FOLD_FROM, KEPT_FIRST, MAX_PRINTS = 8, 3, 1000
+
+---@class Step
+---@field file string
+---@field line integer
+---@field name string
+---@field value any
+---@field texture string? for a read, with
+---@field uv float2?
+---@field level number?
+---@field folded integer? how many steps before this one were left out
+
+---@class Story
+---@field inputs table
+---@field steps Step[]
+---@field prints string[]
+---@field first_nan { file: string, line: integer }?
+---@field private repeats table<string, table[]>
+---@field private count integer
+---@field private opening table?
+local Story = {}
+Story.__index = Story
+
+---@param facts table
+---@return Story
+function Story.new(facts)
+  facts.steps, facts.prints, facts.repeats, facts.count = {}, {}, {}, 0
+  return setmetatable(facts, Story)
+end
+
+--- A shader starts with its inputs and properties, which are told apart from its steps.
+---@param place Place
+---@param step table
+---@return boolean
+function Story:is_argument(place, step)
+  self.opening = self.opening or { place.line }
+  local name = step.name:match "^[%w_]*"
+  if place.line == self.opening[1] and type(step.value) == "table" then self.opening[name] = true end
+  return place.line == self.opening[1] and self.opening[name] == true
+end
+
+---@param place Place
+---@param calls any tells apart the calls of one helper
+---@param step table
+function Story:add(place, calls, step)
+  if self.count == 0 and self:is_argument(place, step) then return end
+  self.count = self.count + 1
+  step.file, step.line, step.order = errors.file(place.source), place.line, self.count
+  local key = ("%s %s %d %s"):format(calls, step.file, step.line, step.name)
+  local same = self.repeats[key] or {}
+  self.repeats[key] = same
+  if #same == FOLD_FROM then
+    table.move({}, 1, FOLD_FROM - KEPT_FIRST, KEPT_FIRST + 1, same)
+    same.is_folded = true
+  end
+  same[same.is_folded and KEPT_FIRST + 1 or #same + 1] = step
+end
+
+---@param text string
+function Story:print(text)
+  if #self.prints <= MAX_PRINTS then self.prints[#self.prints + 1] = #self.prints < MAX_PRINTS and text or "(and more)" end
+end
+
+function Story:finish()
+  for _, same in pairs(self.repeats) do table.move(same, 1, #same, #self.steps + 1, self.steps) end
+  table.sort(self.steps, function(a, b) return a.order < b.order end)
+  local last = 0
+  for _, step in ipairs(self.steps) do
+    step.folded, last = step.order > last + 1 and step.order - last - 1 or nil, step.order
+    step.order = nil
+  end
+  self.repeats, self.count, self.opening = nil, nil, nil
+end
+
+return Story

@@ -1,0 +1,180 @@
+-- What tests assert with.
+local native = require "native"
+local confine = require "core.confine"
+local errors = require "core.errors"
+local explain = require "core.explain"
+local files = require "core.files"
+local frame = require "core.frame"
+local paths = require "core.paths"
+local render = require "core.render"
+
+local M = {}
+
+--- With this set, `matches` rewrites a picture that differs, and tells it the path.
+---@type (fun(path: string))?
+M.updated = nil
+
+local expect = {}
+M.functions = expect
+
+---@param value any
+---@param depth integer?
+---@return string
+local function shown(value, depth)
+  depth = depth or 0
+  if type(value) == "string" then return (("%q"):format(value):gsub("\\\n", "\\n")) end
+  if type(value) ~= "table" or native.metafield(value, "__tostring") then return tostring(value) end
+  local parts = {}
+  for k, key in ipairs(native.keys(value)) do
+    parts[k] = (k > 12 or depth > 2) and "..." or (key == k and "" or tostring(key) .. " = ") .. shown(rawget(value, key), depth + 1)
+    if parts[k] == "..." then break end
+  end
+  return "{ " .. table.concat(parts, ", ") .. " }"
+end
+
+--- Where two values first differ, as a path into them; or nil.
+---@param actual any
+---@param expected any
+---@param same fun(a: any, b: any): boolean for anything but two tables
+---@param seen table
+---@return string? path
+---@return any, any
+local function difference(actual, expected, same, seen)
+  if type(actual) ~= "table" or type(expected) ~= "table" then return not same(actual, expected) and "" or nil, actual, expected end
+  if actual == expected or seen[actual] == expected then return nil end
+  seen[actual] = expected
+  for _, side in ipairs { expected, actual } do
+    for _, key in ipairs(native.keys(side)) do
+      local path, a, b = difference(rawget(actual, key), rawget(expected, key), same, seen)
+      if path then return (type(key) == "string" and "." .. key or "[" .. tostring(key) .. "]") .. path, a, b end
+    end
+  end
+end
+
+---@param actual any
+---@param expected any
+---@param same fun(a: any, b: any): boolean
+---@param within string
+---@param note any
+local function compare(actual, expected, same, within, note)
+  local path, a, b = difference(actual, expected, same, {})
+  if not path then return end
+  errors.raise("%s%sexpected %s%s, but got %s", note and tostring(note) .. ": " or "", path ~= "" and "at " .. path .. ", " or "", shown(b), within, shown(a))
+end
+
+--- Tables are compared by their contents.
+---@param actual any
+---@param expected any
+---@param note string?
+function expect.equal(actual, expected, note) compare(actual, expected, function(a, b) return a == b end, "", note) end
+
+--- A number as `expected` stands for every component. NaN is near nothing.
+---@param actual any
+---@param expected any
+---@param tolerance number?
+---@param note string?
+function expect.near(actual, expected, tolerance, note)
+  tolerance = tolerance or 1e-5
+  if type(tolerance) ~= "number" or not (tolerance >= 0) then errors.raise("a tolerance is a number from 0 up, but this is %s", shown(tolerance)) end
+  local function near(a, b)
+    local kind = native.kind_of(a)
+    if kind == "number" and type(b) == "number" then return a == b or math.abs(a - b) <= tolerance end
+    if not kind:find "^float" or type(b) ~= "number" and native.kind_of(b) ~= kind then return a ~= nil and a == b end
+    for k = 1, #a do
+      if not near(a[k], type(b) == "number" and b or b[k]) then return false end
+    end
+    return true
+  end
+  compare(actual, expected, near, (" within %g"):format(tolerance), note)
+end
+
+---@param f function
+---@param text string? that the message must hold, as it is written
+---@return any problem
+function expect.error(f, text)
+  if type(f) ~= "function" then errors.raise("expect.error takes a function to call, but got %s", errors.describe(f)) end
+  local done, problem = xpcall(f, explain.keeping_values)
+  if done then errors.raise("expected an error%s, but there was none", text and " with " .. shown(text) or "") end
+  if text and not tostring(problem):find(text, 1, true) then errors.raise("expected an error with %s, but got %s", shown(text), shown(problem)) end
+  return problem
+end
+
+---@param value any
+---@param name string
+local function check_image(value, name)
+  if native.kind_of(value) ~= "image" then errors.raise("expect.%s takes a picture from render, but got %s", name, errors.describe(value)) end
+end
+
+---@param image Image
+function expect.finite(image)
+  check_image(image, "finite")
+  if render.unsound[image] then errors.raise("expected finite colours, but %s", render.unsound[image]) end
+end
+
+---@param subject Material|Scene
+---@param given table? options, as for render
+function expect.native(subject, given)
+  local small = { width = 64, height = 64, samples = 1 }
+  for name, value in pairs(given or {}) do small[name] = value end
+  local scene, image, options = render.prepare(subject, small)
+  options.engine = "native"
+  local drawn, problem = pcall(frame.draw, scene, image, options)
+  if not drawn then errors.raise("expected it to run natively, but %s", problem) end
+end
+
+--- What is wrong, or nil; and a picture of it.
+---@param image Image
+---@param expected Image
+---@param tolerance number
+---@return string?, Image?
+local function mismatch(image, expected, tolerance)
+  if image.width ~= expected.width or image.height ~= expected.height then
+    return ("it is %dx%d, not %dx%d"):format(image.width, image.height, expected.width, expected.height)
+  end
+  local marks, d = native.compare_images(image, expected, tolerance * 255 + 1e-6)
+  if d.count == 0 then return nil end
+  local function bytes(picture) return (tostring(round(picture:encoded(d.worst_x, d.worst_y) * 255)):gsub("^float4", "")) end
+  return ("%d of %d pixels differ by more than %g/255, between (%d, %d) and (%d, %d); at worst, (%d, %d) is %s, not %s"):format(d.count,
+    image.width * image.height, tolerance * 255, d.left, d.top, d.right, d.bottom, d.worst_x, d.worst_y, bytes(image), bytes(expected)), marks
+end
+
+---@param image Image
+---@param path string
+---@param tolerance number
+local function match_file(image, path, tolerance)
+  local stem, expected, unreadable = path:gsub("%.[^.]*$", ""), native.load_image(path)
+  local problem, marks = nil, nil
+  if expected then problem, marks = mismatch(image, expected, tolerance) end
+  if not expected then problem = native.stat(path) and unreadable or "there is no such picture (--update writes it)" end
+  confine.test_folder = paths.folder(files.project.path)
+  local _ <close> = setmetatable({}, { __close = function() confine.test_folder = nil end })
+  for _, stale in ipairs { stem .. ".actual.png", stem .. ".diff.png" } do
+    if native.stat(stale) and pcall(confine.check_picture_write, stale) then os.remove(stale) end
+  end
+  if not problem then return end
+  if M.updated then return image:save(path), M.updated(path) end
+  local saved = pcall(image.save, image, stem .. ".actual.png") and (not marks or pcall(image.save, marks, stem .. ".diff.png"))
+  errors.raise("the picture does not match %s: %s%s", path, problem,
+    saved and ("\n  see %s.actual.png%s"):format(stem, marks and (" and %s.diff.png"):format(stem) or "") or "")
+end
+
+--- Compares the picture, as it would be saved, with a file beside the test or with another picture.
+---@param image Image
+---@param expected string|Image
+---@param tolerance number? for each channel, from 0 to 1
+function expect.matches(image, expected, tolerance)
+  check_image(image, "matches")
+  tolerance = tolerance or 2 / 255
+  if type(tolerance) ~= "number" or not (tolerance >= 0 and tolerance < 1) then
+    errors.raise("a picture's tolerance is from 0 to under 1, as in 4 / 255, but this is %s", shown(tolerance))
+  end
+  if type(expected) == "string" then
+    local path = files.find { expected } or paths.join(paths.folder(errors.file(errors.caller().source)), expected)
+    return match_file(image, path, tolerance)
+  end
+  check_image(expected, "matches")
+  local problem = mismatch(image, expected, tolerance)
+  if problem then errors.raise("the pictures differ: %s", problem) end
+end
+
+return M

@@ -1,0 +1,140 @@
+#include "ir/interpret.h"
+
+#include "ir/fold.h"
+#include <stdlib.h>
+
+typedef struct {
+    Number number;
+    int origin;
+} Traced;
+
+typedef struct {
+    Traced lane[4];
+} Quad;
+
+typedef struct {
+    Interpretation *run;
+    Quad *values, *next; /* by id; `next` holds what phis will be */
+    int *uniform_origins;
+    int status[4], trips;
+} Interpreter;
+
+static bool is_sound(Type type, Number number) { return type == TYPE_FLOAT && isfinite((float)number.f); }
+
+/* Integers and booleans pass an origin on, as a float may go through them and come back. */
+static int origin_of(const Node *node, Number result, const Traced in[3]) {
+    if (is_sound(node->type, result)) return 0;
+    int origin = node->op == OP_SELECT ? in[in[0].number.i ? 1 : 2].origin : 0;
+    for (int k = 0; k < op_info[node->op].operands && node->op != OP_SELECT && !origin; k++) origin = in[k].origin;
+    return origin || node->type != TYPE_FLOAT ? origin : node->site;
+}
+
+static Traced hoisted(const Interpreter *m, Scalar s) {
+    if (!s_is_known(s)) return (Traced){m->run->program->numbers.at[s.node->id], m->uniform_origins[s.node->id]};
+    bool unsound = s.node->type == TYPE_FLOAT && !isfinite(s.known.f);
+    return (Traced){s.known, unsound ? m->run->constant_origin[isnan(s.known.f) != 0] : 0};
+}
+
+static Traced get(const Interpreter *m, Scalar s, int lane) {
+    if (s_varies(s)) return m->values[s.node->id].lane[lane];
+    Traced value = hoisted(m, s);
+    if (s.node->type == TYPE_FLOAT) value.number.f = (double)(float)value.number.f;
+    return value;
+}
+
+/* A double holds enough bits that rounding its result to a float is the same as computing in floats. These two are
+ * the exceptions. */
+static Number in_floats(const Node *node, const Traced in[3]) {
+    Number a = in[0].number, b = in[1].number, c = in[2].number;
+    if (node->op == OP_FMA) return (Number){.f = (double)fmaf((float)a.f, (float)b.f, (float)c.f)};
+    if (node->op == OP_TO_FLOAT) return (Number){.f = (double)(float)a.i};
+    Number result = fold(node->op, a, b, c);
+    return node->type == TYPE_FLOAT ? (Number){.f = (double)(float)result.f} : result;
+}
+
+static Traced compute(const Interpreter *m, const Node *node, int lane) {
+    Traced in[3] = {0};
+    for (int k = 0; k < op_info[node->op].operands; k++) in[k] = get(m, node->in[k], lane);
+    switch (node->op) {
+    case OP_INPUT: {
+        float value = m->run->inputs[node->detail][lane];
+        return (Traced){{.f = (double)value}, isfinite(value) ? 0 : ~node->detail};
+    }
+    case OP_LOOKUP: {
+        const IrTable *table = &node->ir->tables.at[node->detail];
+        return get(m, table->items[MIN((uint32_t)in[0].number.u, (uint32_t)table->count - 1)], lane);
+    }
+    case OP_QUAD: return get(m, node->in[0], node->detail >> 2 * lane & 3);
+    case OP_PHI: return in[0];
+    case OP_LATCH: return in[0].number.i ? in[1] : m->values[node->id].lane[lane];
+    case OP_LOOP: return (Traced){{.i = in[0].number.i && m->status[lane] <= LANE_LIVE && m->status[lane] != LANE_ABSENT}};
+    default: {
+        Number result = in_floats(node, in);
+        return (Traced){result, origin_of(node, result, in)};
+    }
+    }
+}
+
+static void take_effect(Interpreter *m, const Node *node) {
+    Interpretation *run = m->run;
+    Traced first = get(m, node->in[0], run->lane);
+    if (node->op == OP_OUTPUT) {
+        run->outputs[node->detail] = (float)first.number.f;
+        run->origins[node->detail] = first.origin;
+    } else if (first.number.i && m->status[run->lane] == LANE_LIVE) {
+        /* A uniform is shown as it was computed, in doubles, so that 0.1 is 0.1. */
+        if (node->op == OP_TRACE) run->trace(run->context, node->detail, (s_varies(node->in[1]) ? get(m, node->in[1], run->lane) : hoisted(m, node->in[1])).number);
+        else m->status[run->lane] = node->op == OP_TRAP ? node->detail : LANE_HELPER;
+    }
+}
+
+/* Gives the position after the loop's phis if the watched lane is still live and some lane goes round; else 0. */
+static int go_round(Interpreter *m, const Node *loop, int head) {
+    Node *const *code = m->run->program->code.at;
+    int end = head + 1;
+    bool any = false;
+    for (int lane = 0; lane < 4; lane++) any |= m->values[loop->id].lane[lane].number.i && get(m, loop->in[1], lane).number.i;
+    if (any && ++m->trips >= MAX_LOOP_TRIPS && m->status[m->run->lane] == LANE_LIVE) m->status[m->run->lane] = loop->detail;
+    if (!any || m->status[m->run->lane] != LANE_LIVE) return 0;
+    while (code[end]->op == OP_PHI) end++;
+    for (int at = head; at < end; at++)
+        for (int lane = 0; lane < 4; lane++) m->next[code[at]->id].lane[lane] = get(m, code[at]->in[1], lane);
+    for (int at = head; at < end; at++) m->values[code[at]->id] = m->next[code[at]->id];
+    return end;
+}
+
+/* No region is skipped: that changes nothing for the lanes in it. */
+static void run_code(Interpreter *m, int *heads) {
+    const Program *program = m->run->program;
+    for (int at = 0; at < program->code.count && m->status[m->run->lane] == LANE_LIVE;) {
+        const Node *node = program->code.at[at++];
+        if (node->op == OP_LOOP) heads[node->id] = at - 1;
+        if (node->op >= OP_TRAP) {
+            take_effect(m, node);
+        } else if (node->op == OP_REPEAT) {
+            int again = go_round(m, node->scope, heads[node->scope->id]);
+            at = again ? again : at;
+        } else if (node->op != OP_REGION && node->op != OP_END) {
+            for (int lane = 0; lane < 4; lane++) m->values[node->id].lane[lane] = compute(m, node, lane);
+        }
+    }
+}
+
+void interpret(Interpretation *run) {
+    const Ir *ir = run->program->ir;
+    Interpreter m = {run, memory_zeroed((size_t)ir->lanes.count, sizeof(Quad)), memory_zeroed((size_t)ir->lanes.count, sizeof(Quad)),
+                     memory_zeroed((size_t)ir->uniforms.count, sizeof(int))};
+    for (int lane = 0; lane < 4; lane++) m.status[lane] = lane == run->lane ? LANE_LIVE : run->program->needs_quads ? LANE_HELPER : LANE_ABSENT;
+    EACH (at, ir->uniforms) {
+        Traced in[3] = {0};
+        for (int k = 0; k < op_info[(*at)->op].operands; k++) in[k] = hoisted(&m, (*at)->in[k]);
+        m.uniform_origins[(*at)->id] = origin_of(*at, run->program->numbers.at[(*at)->id], in);
+    }
+    int *heads = memory_zeroed((size_t)ir->lanes.count, sizeof(int));
+    run_code(&m, heads);
+    run->status = m.status[run->lane];
+    free(heads);
+    free(m.values);
+    free(m.next);
+    free(m.uniform_origins);
+}
