@@ -9,7 +9,7 @@ local subject = require "commands.subject"
 ---@param given table<string, any>
 local function check(path, given)
   local shot = subject.open(path, given)
-  local size = given.size or { 160, 90 }
+  local size = given.size or { 32, 32 }
   shot.options.engine, shot.options.samples = "native", 1
   frame.update(shot.scene, shot.options.time)
   frame.draw(shot.scene, native.new_image(size[1], size[2]), shot.options)

@@ -28,8 +28,8 @@ for name, f in pairs {
 } do
   models[f] = name
 end
-for name, f in pairs(math) do
-  if type(f) == "function" then models[f] = "math." .. name end
+for name in ("abs acos asin atan ceil cos exp floor fmod log sin sqrt tan tointeger type ult"):gmatch "%a+" do
+  models[math[name]] = "math." .. name
 end
 for _, library in ipairs { string, utf8 } do
   for _, f in pairs(library) do
@@ -104,6 +104,24 @@ end
 
 models[math.deg] = function(angle) return number(angle) * (180 / math.pi) end
 models[math.rad] = function(angle) return number(angle) * (math.pi / 180) end
+
+-- Debian's Lua keeps these from 5.2.
+for name, model in pairs {
+  pow = function(x, y) return number(x) ^ number(y) end,
+  log10 = function(x) return math.log(x, 10) end,
+  sinh = function(x) return sinh(number(x)) end,
+  cosh = function(x) return cosh(number(x)) end,
+  tanh = function(x) return tanh(number(x)) end,
+  ldexp = function(x, exponent) return number(x) * exp2(exponent | 0) end,
+  frexp = function(x)
+    if number(x) == 0 or not isfinite(x) then return x + 0.0, 0 end
+    local exponent = math.floor(log2(abs(x))) + 1
+    if abs(x) < exp2(exponent - 1) then exponent = exponent - 1 end
+    return x / exp2(exponent), exponent
+  end,
+} do
+  if math[name] then models[math[name]] = model end
+end
 
 models[math.modf] = function(value)
   value = number(value)

@@ -79,15 +79,22 @@ Guard guard_simplify(Guards *g, Guard guard, Guard care) {
     return remember(&g->memo, guard, care, SIMPLIFYING, result);
 }
 
+static Guard new_test(Guards *guards, Scalar boolean) {
+    PUSH(guards->tests, boolean);
+    return decide(guards, guards->tests.count - 1, ALWAYS, NEVER);
+}
+
 Guard guard_of(Guards *guards, Scalar boolean) {
     Node *node = boolean.node;
     if (s_is_known(boolean)) return boolean.known.i ? ALWAYS : NEVER;
     if (node->op == OP_NOT) return guard_choose(guards, guard_of(guards, node->in[0]), NEVER, ALWAYS);
-    if (!node->note) {
-        PUSH(guards->tests, boolean);
-        node->note = decide(guards, guards->tests.count - 1, ALWAYS, NEVER);
-    }
+    if (!node->note) node->note = new_test(guards, boolean);
     return node->note;
+}
+
+Guard guard_summary(Guards *guards, Guard guard) {
+    const Decision *decision = &guards->decisions.at[guard];
+    return decision->yes <= ALWAYS && decision->no <= ALWAYS ? guard : new_test(guards, guard_scalar(guards, guard));
 }
 
 void guard_spell(Guards *guards, Guard guard, Scalar scalar) {

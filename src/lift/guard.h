@@ -20,7 +20,7 @@ typedef struct {
 } Guards;
 
 /* Past this the operations give junk, and guards_overflowed says so. */
-enum { MAX_GUARD_STEPS = 1 << 21 };
+enum { MAX_GUARD_STEPS = 1 << 20 };
 
 void guards_init(Guards *guards);
 void guards_release(Guards *guards);
@@ -31,6 +31,9 @@ Scalar guard_scalar(Guards *guards, Guard guard);
 
 /* Says that `scalar` spells `guard`, which spares the IR some logic. */
 void guard_spell(Guards *guards, Guard guard, Scalar scalar);
+
+/* The same lanes as one new test, which hides how they came about and so keeps later diagrams small. */
+Guard guard_summary(Guards *guards, Guard guard);
 
 Guard guard_choose(Guards *guards, Guard test, Guard yes, Guard no);
 

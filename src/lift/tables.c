@@ -206,7 +206,8 @@ void raw_set(Lifter *l, Value *table, Value *key, Value *value) {
 
 static Guard where_present(Lifter *l, Object *object, int64_t index) {
     const Slot *slot = find_slot(l, object, scalar_value(l, s_int(index)), false);
-    return slot ? without(l, l->lanes, where_kind(l, slot->content, VALUE_NIL)) : NEVER;
+    Guard present = slot ? without(l, l->lanes, where_kind(l, slot->content, VALUE_NIL)) : NEVER;
+    return guard_summary(&l->guards, guard_simplify(&l->guards, present, l->lanes));
 }
 
 /* The first border; but, as in Lua, holes in a constructor do not count while its last item is there. */
