@@ -25,6 +25,7 @@ COMPILE = $(CC) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) $(EXTRA) -MMD -MP
 
 # src/raster/simd is compiled once for each instruction set, and the program chooses as it starts.
 ISAS = baseline $(if $(findstring x86_64,$(shell $(CC) -dumpmachine)),avx2 avx512)
+SIMD_FLAGS ?= -O3 # unrolls the loops over corners and channels, so that their arrays are registers
 ISA_avx2 = -mavx2 -mfma -mbmi -mbmi2 -mpopcnt
 ISA_avx512 = $(ISA_avx2) -mavx512f -mavx512vl -mavx512dq -mavx512bw
 
@@ -52,7 +53,7 @@ $(BUILD)/%.o: %.c Makefile | packages-build
 
 define simd_rule
 $(BUILD)/%.$(1).o: %.c Makefile | packages-build
-	@mkdir -p $$(@D) && echo "cc $$< ($(1))" && $$(COMPILE) -DISA=$(1) $(ISA_$(1)) -c -o $$@ $$<
+	@mkdir -p $$(@D) && echo "cc $$< ($(1))" && $$(COMPILE) $$(SIMD_FLAGS) -DISA=$(1) $(ISA_$(1)) -c -o $$@ $$<
 endef
 $(foreach isa,$(ISAS),$(eval $(call simd_rule,$(isa))))
 

@@ -11,6 +11,7 @@ enum {
     PLANE_LANES = KERNEL_BATCH + 16, /* room to spill one vector, and an odd count of cache lines */
     MAX_VARYINGS = 256,              /* floats that a vertex function may add to the standard ones */
     MAX_PLANES = MAX_VARYINGS + 32,
+    KERNEL_SCRATCH = 1 << 20,
     MAX_LOOP_TRIPS = 1 << 24,
 };
 
@@ -52,6 +53,7 @@ typedef struct {
     int32_t *status; /* for each lane; discarding makes it a helper */
     const atomic_int *cancelled;
     void *context;
+    void *scratch; /* KERNEL_SCRATCH bytes, aligned like a plane */
     int64_t count;
 } KernelCall;
 

@@ -109,7 +109,8 @@ function frame.draw(shown, image, options)
   local setting, notices = scene.read(shown), {}
   frame.fill_world(setting, image.width, image.height, options)
   local spec = options.spec or {}
-  spec.objects, spec.image, spec.support, spec.eye = setting.objects, image, support, world.frame.camera_pos
+  spec.objects, spec.image, spec.support = setting.objects, image, support
+  spec.eye, spec.forward = world.frame.camera_pos, -world.frame.view[3].xyz
   spec.linear, spec.hdr, spec.background = setting.linear, setting.hdr, float4(setting.background, 1)
   spec.samples, spec.threads = options.samples or 4, options.threads or native.cores
   spec.isa, spec.fast = options.isa or #native.instruction_sets - 1, options.fast

@@ -194,6 +194,9 @@ static bool add_items(const Walk *walk, int fields, mat4 model) {
     vec3 across;
     glm_vec3_cross(model[0], model[1], across);
     first.mirrored = !plan->mesh && glm_vec3_dot(across, model[2]) < 0;
+    first.is_only_pass = plan->pass_count == 1;
+    first.depth = glm_vec3_dot(model[3], job->forward);
+    if (isnan(first.distance + first.depth)) first.distance = first.depth = 0;
     memcpy(first.model, model, sizeof first.model);
     int defaults = lua_gettop(L) + 1, values = defaults + 1, choices = defaults + 2, own = fields + PROPERTIES;
     lua_rawgeti(L, AT_ANCHORS, plan->defaults), lua_rawgeti(L, AT_ANCHORS, plan->values),
@@ -296,8 +299,7 @@ static bool walk_list(Walk *walk, int list, mat4 parent) {
 static int by_drawing_order(const void *first, const void *second) {
     const Item *a = *(Item *const *)first, *b = *(Item *const *)second;
     if (a->queue != b->queue) return a->queue < b->queue ? -1 : 1;
-    float near_a = isnan(a->distance) ? 0 : a->distance, near_b = isnan(b->distance) ? 0 : b->distance;
-    if (a->queue > LAST_OPAQUE_QUEUE && near_a != near_b) return near_a > near_b ? -1 : 1;
+    if (a->queue > LAST_OPAQUE_QUEUE && a->distance != b->distance) return a->distance > b->distance ? -1 : 1;
     return a->number != b->number ? a->number - b->number : a->pass_number - b->pass_number;
 }
 
@@ -306,6 +308,28 @@ static void sort_items(Job *job) {
         if (by_drawing_order((void *)&job->items.at[k - 1], (void *)&job->items.at[k]) < 0) continue;
         qsort((void *)job->items.at, (size_t)job->items.count, sizeof(Item *), by_drawing_order);
         return;
+    }
+}
+
+static bool is_cutout(const Item *item) {
+    const Pipeline *pipeline = &item->variant->pipeline;
+    RasterState state = pipeline->state;
+    return item->is_only_pass && item->queue <= LAST_OPAQUE_QUEUE && item->variant->program[SHADER_FRAGMENT].discards && !state.blends &&
+           state.depth_write && state.depth_test == TEST_LEQUAL && state.channels == ALL_CHANNELS;
+}
+
+static int by_depth(const void *first, const void *second) {
+    const Item *a = *(Item *const *)first, *b = *(Item *const *)second;
+    return a->depth != b->depth ? (a->depth < b->depth ? -1 : 1) : a->number - b->number;
+}
+
+/* Cut-outs shade every layer that passes the depth test, so a run of them goes near to far. Those at one depth, such as
+ * sprites, keep their order. */
+static void sort_cutouts(Job *job) {
+    Item **items = job->items.at;
+    for (int first = 0, end; first < job->items.count; first = MAX(end, first + 1)) {
+        for (end = first; end < job->items.count && is_cutout(items[end]) && items[end]->queue == items[first]->queue;) end++;
+        if (end - first > 1) qsort((void *)&items[first], (size_t)(end - first), sizeof(Item *), by_depth);
     }
 }
 
@@ -319,6 +343,7 @@ bool job_flatten(Job *job) {
     lua_pop(L, 2);
     if (!walked) return false;
     sort_items(job);
+    sort_cutouts(job);
     job->draws = NEW(&job->arena, Draw, job->items.count);
     for (int k = 0; k < job->items.count; k++) {
         Item *item = job->items.at[k];

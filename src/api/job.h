@@ -17,11 +17,11 @@ typedef struct {
     Uniform *uniforms[SHADER_KINDS];
     Number *numbers[SHADER_KINDS]; /* a copy of its programs' own, for the probe */
     float model[4][4]; /* by columns */
-    bool mirrored;
+    bool mirrored, is_only_pass;
     int pass, properties;    /* references among the anchors; the second only where the Lua engine may need it */
     int number, pass_number; /* the object's in the order of the scene, and the pass's in its material; from 1 */
     int queue;
-    float distance;
+    float distance, depth; /* of its position: from the eye, and along the view */
 } Item;
 
 struct Job {
@@ -29,7 +29,7 @@ struct Job {
     lua_State *L;
     Runtime *runtime;
     Settings settings;
-    vec3 eye;
+    vec3 eye, forward;
     Arena arena;
     Map plans; /* by material */
     ARRAY(Item *) items;

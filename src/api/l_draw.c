@@ -13,7 +13,7 @@ static void clear_job(Job *job) {
     free((void *)job->items.at);
     free(job->planes);
     free(job->fragments.at);
-    *job = (Job){&job_kind, job->L, job->runtime, job->settings, {job->eye[0], job->eye[1], job->eye[2]}, .probes = job->probes};
+    *job = (Job){&job_kind, job->L, job->runtime, job->settings, .probes = job->probes};
 }
 
 static int l_release(lua_State *L) {
@@ -56,7 +56,6 @@ static Frame read_frame(lua_State *L, Job *job) {
     frame.isa = (Isa)integer(L, "isa", ISA_BASELINE, cpu_best_isa());
     frame.keeps_alpha = flag(L, "keeps_alpha");
     vector(L, "background", frame.linear, frame.background, 4);
-    vector(L, "eye", false, job->eye, 3);
     job->probes = flag(L, "probe");
     if (job->probes) frame.watch = (Watch){integer(L, "x", 0, frame.target->width - 1), integer(L, "y", 0, frame.target->height - 1), probe_note_fragment, job};
     job->settings = (Settings){frame.linear, flag(L, "uses_lua"), frame.isa, flag(L, "fast") ? BUILD_FAST : BUILD_QUICK};
@@ -161,6 +160,8 @@ static FrameResult attempt(Job *job, Frame frame) {
     clear_job(job);
     lua_newtable(L);
     lua_replace(L, AT_ANCHORS);
+    vector(L, "eye", false, job->eye, 3);
+    vector(L, "forward", false, job->forward, 3);
     if (!job_flatten(job)) return watchdog_is_stopping() ? FRAME_CANCELLED : FRAME_TRAPPED;
     Error error;
     if (!jit_finish(runtime->jit, runtime->pool, frame.threads[0], &error)) luaL_error(L, "%s", error.message);

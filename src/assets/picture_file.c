@@ -60,8 +60,25 @@ static void write_whole(void *context, void *data, int size) {
     to->written = file_write(to->path, data, (size_t)size, true, to->error);
 }
 
+static bool is_opaque(const Image *image) {
+    uint8_t alpha = UINT8_MAX;
+    for (size_t k = 3; k < image_size(image); k += 4) alpha &= ((const uint8_t *)image->pixels)[k];
+    return alpha == UINT8_MAX;
+}
+
+static uint8_t *without_alpha(const Image *image) {
+    uint8_t *rgb = malloc(image_size(image));
+    for (size_t k = 0; rgb && k < image_size(image) / 4; k++) memcpy(rgb + 3 * k, (const uint8_t *)image->pixels + 4 * k, 4);
+    return rgb;
+}
+
 bool picture_save_png(const Image *image, const char *path, Error *error) {
     Destination to = {path, error, fail(error, "%s: not enough memory to encode the picture", path)};
-    stbi_write_png_to_func(write_whole, &to, image->width, image->height, 4, image->pixels, 0);
+    uint8_t *rgb = is_opaque(image) ? without_alpha(image) : NULL;
+    /* Trying every filter on every row, and searching long for matches, would take longer than drawing. */
+    stbi_write_force_png_filter = 2;
+    stbi_write_png_compression_level = 5;
+    stbi_write_png_to_func(write_whole, &to, image->width, image->height, rgb ? 3 : 4, rgb ? rgb : image->pixels, 0);
+    free(rgb);
     return to.written;
 }

@@ -13,6 +13,9 @@
 static const double SPIN_SECONDS = 300e-6;
 
 typedef struct {
+    atomic_int next; /* of its own share of the jobs */
+    int end;
+    char apart[2 * CACHE_LINE]; /* from the next worker's */
     Pool *pool;
     int index;
     pthread_t thread;
@@ -25,8 +28,7 @@ struct Pool {
     sem_t finished;
     PoolJob *job; /* NULL tells a woken worker to end */
     void *context;
-    int count;
-    atomic_int next;
+    int working;
 };
 
 static void await(sem_t *semaphore) {
@@ -35,8 +37,12 @@ static void await(sem_t *semaphore) {
     while (sem_wait(semaphore) != 0) continue; /* a signal came */
 }
 
+/* A worker starts on the same share every time, so what it touched last frame is still in its own cache. */
 static void work(Pool *pool, int worker) {
-    for (int job; (job = atomic_fetch_add(&pool->next, 1)) < pool->count;) pool->job(pool->context, job, worker);
+    for (int k = 0; k < pool->working; k++) {
+        Worker *owner = &pool->workers[(worker + k) % pool->working];
+        for (int job; (job = atomic_fetch_add(&owner->next, 1)) < owner->end;) pool->job(pool->context, job, worker);
+    }
 }
 
 static void *serve(void *argument) {
@@ -83,8 +89,11 @@ void pool_run(Pool *pool, int threads, int count, PoolJob *job, void *context) {
     helpers = MIN(helpers, pool->started);
     pool->job = job;
     pool->context = context;
-    pool->count = count;
-    atomic_store(&pool->next, 0);
+    pool->working = helpers + 1;
+    for (int k = 0; k <= helpers; k++) {
+        atomic_store(&pool->workers[k].next, (int)((long long)count * k / pool->working));
+        pool->workers[k].end = (int)((long long)count * (k + 1) / pool->working);
+    }
     for (int k = 1; k <= helpers; k++) sem_post(&pool->workers[k].start);
     work(pool, 0);
     for (int k = 1; k <= helpers; k++) await(&pool->finished);

@@ -9,5 +9,5 @@ typedef void PoolJob(void *context, int job, int worker);
 Pool *pool_create(void);
 void pool_destroy(Pool *pool);
 
-/* Starts jobs 0 to count - 1 in rising order on at most `threads` workers, and returns when all are done. */
+/* Runs jobs 0 to count - 1 on at most `threads` workers, and returns when all are done. */
 void pool_run(Pool *pool, int threads, int count, PoolJob *job, void *context);

@@ -34,7 +34,7 @@ static Scalar sign(const Scalar *x) {
 }
 
 static Scalar smoothstep(const Scalar *x) {
-    Scalar t = s_saturate(s_div(s_sub(x[2], x[0]), s_sub(x[1], x[0])));
+    Scalar t = s_saturate(s_mul(s_sub(x[2], x[0]), s_inverse(s_sub(x[1], x[0]))));
     return s_mul(s_mul(t, t), s_fma(t, s_float(-2), s_float(3)));
 }
 

@@ -52,10 +52,11 @@ OP(SHR, INT, 2, 1, a.u >> (b.u & 63))
 OP(SAR, INT, 2, 1, a.i >> (b.u & 63))
 OP(ASSUME, INT, 3, 0, a.i) /* a promise that a lies in b..c for the lanes that use it */
 
-/* Conversions. Those to integers truncate, and give anything for a float that does not fit. */
+/* Conversions. Those to integers truncate, and give their least value for a float that does not fit; but in a
+ * lane TO_INT gives anything. */
 OP(TO_FLOAT, FLOAT, 1, 1, (double)a.i)
 OP(TO_INT, INT, 1, 2, a.f >= -0x1p63 && a.f < 0x1p63 ? (int64_t)a.f : INT64_MIN)
-OP(TO_INT32, INT, 1, 1, a.f >= -0x1p31 && a.f < 0x1p31 ? (int64_t)a.f : INT32_MIN)
+OP(TO_INT32, INT, 1, 1, a.f >= 128 - 0x1p31 && a.f <= 0x1p31 - 128 ? (int64_t)a.f : INT32_MIN)
 OP(TO_BITS, INT, 1, 0, ((Float32){.f = (float)a.f}).bits)
 OP(FROM_BITS, FLOAT, 1, 0, (double)((Float32){.bits = (uint32_t)a.u}).f)
 

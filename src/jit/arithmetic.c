@@ -30,6 +30,19 @@ static LLVMValueRef truncated(const Emitter *e, LLVMValueRef value, LLVMTypeRef 
     return LLVMBuildFreeze(e->builder, LLVMBuildFPToSI(e->builder, value, type, ""), "");
 }
 
+/* It is just what x86 does, but LLVM's own conversion leaves the result open. */
+static LLVMValueRef truncated_or_least(const Emitter *e, LLVMValueRef value, bool per_lane) {
+    LLVMTypeRef type = shaped(e, e->i32, per_lane);
+    if (per_lane && e->isa == ISA_AVX2) return call_intrinsic(e, "llvm.x86.avx.cvtt.ps2dq.256", &value, 1);
+    if (per_lane && e->isa == ISA_AVX512) {
+        LLVMValueRef all_lanes = LLVMConstAllOnes(LLVMInt16TypeInContext(e->context)), usual_rounding = constant(e, e->i32, 4);
+        return call_intrinsic(e, "llvm.x86.avx512.mask.cvttps2dq.512", (LLVMValueRef[]){value, LLVMGetUndef(type), all_lanes, usual_rounding}, 4);
+    }
+    LLVMValueRef limit = LLVMConstReal(e->f32, 0x1p31);
+    LLVMValueRef fits = compare_floats(e, LLVMRealOLT, (LLVMValueRef[]){call_intrinsic(e, "llvm.fabs", &value, 1), per_lane ? splat(e, limit) : limit});
+    return choose(e, fits, truncated(e, value, type), constant(e, type, INT32_MIN));
+}
+
 static LLVMValueRef on_floats(const Emitter *e, Op op, LLVMValueRef *x, Form form) {
     LLVMBuilderRef b = e->builder;
     switch (op) {
@@ -50,7 +63,7 @@ static LLVMValueRef on_floats(const Emitter *e, Op op, LLVMValueRef *x, Form for
     case OP_TO_INT:
         return LLVMBuildTruncOrBitCast(b, truncated(e, x[0], shaped(e, e->i64, form.per_lane)),
                                        type_in(e, TYPE_INT, form), "");
-    case OP_TO_INT32: return truncated(e, x[0], type_in(e, TYPE_INT, form));
+    case OP_TO_INT32: return truncated_or_least(e, x[0], form.per_lane);
     case OP_TO_BITS: return LLVMBuildBitCast(b, x[0], type_in(e, TYPE_INT, form), "");
     case OP_LT: return as_mask(e, compare_floats(e, LLVMRealOLT, x));
     case OP_LE: return as_mask(e, compare_floats(e, LLVMRealOLE, x));

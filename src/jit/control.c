@@ -45,12 +45,6 @@ static Emitted masks_of(Emitter *e, Scalar lanes) {
     return masks;
 }
 
-static LLVMValueRef place_in(const Emitter *e, LLVMValueRef planes, int plane, int strand, LLVMTypeRef element) {
-    LLVMValueRef lanes = LLVMBuildGEP2(e->builder, e->i8, planes, (LLVMValueRef[]){e->first_lane}, 1, "");
-    int64_t offset = plane * (int64_t)sizeof(Plane) + (int64_t)sizeof(float) * strand * e->lanes;
-    return address_of(e, lanes, constant(e, e->i64, offset), shaped(e, element, true));
-}
-
 static LLVMValueRef load_status(const Emitter *e, int strand) {
     return LLVMBuildLoad2(e->builder, shaped(e, e->i32, true), place_in(e, e->status, 0, strand, e->i32), "");
 }
@@ -80,7 +74,7 @@ static void set_status(const Emitter *e, Emitted masks, int status) {
 static void join_skipped(Emitter *e, int first, int end, LLVMBasicBlockRef skipped, LLVMBasicBlockRef ran) {
     for (int at = first; at < end; at++) {
         const Node *node = e->program->code.at[at];
-        if (e->plan[node->id].last_use < end) continue;
+        if (e->plan[node->id].last_use < end || node->op == OP_INPUT) continue;
         for (int s = 0; s < strands_of(e, node); s++) {
             LLVMValueRef *value = &e->values[node->id].strand[s];
             LLVMValueRef phi = LLVMBuildPhi(e->builder, LLVMTypeOf(*value), "");
@@ -92,7 +86,6 @@ static void join_skipped(Emitter *e, int first, int end, LLVMBasicBlockRef skipp
 }
 
 static int emit_region(Emitter *e, const Node *region, int at) {
-    if (!e->plan[region->id].skips) return emit_scope(e, at);
     Scalar lanes = region->in[0];
     LLVMValueRef entered =
         e->plan[region->id].per_lane ? any_lane(e, masks_of(e, lanes)) : operand(e, lanes, (Form){0});
@@ -117,8 +110,9 @@ static Emitted lanes_that_loop(Emitter *e, const Node *loop) {
 static void emit_trip_check(Emitter *e, const Node *loop, Emitted continuing, LLVMBasicBlockRef again,
                             LLVMBasicBlockRef after) {
     LLVMBuilderRef b = e->builder;
-    LLVMValueRef trips = LLVMBuildAdd(b, LLVMBuildLoad2(b, e->i32, e->trips, ""), constant(e, e->i32, 1), "");
-    LLVMBuildStore(b, trips, e->trips);
+    LLVMValueRef counter = place_in_slot(e, TRIPS_SLOT, (Form){0}, e->i32);
+    LLVMValueRef trips = LLVMBuildAdd(b, LLVMBuildLoad2(b, e->i32, counter, ""), constant(e, e->i32, 1), "");
+    LLVMBuildStore(b, trips, counter);
     LLVMValueRef since = LLVMBuildAnd(b, trips, constant(e, e->i32, TRIPS_BETWEEN_CHECKS - 1), "");
     go_on_if(e, LLVMBuildICmp(b, LLVMIntEQ, since, LLVMConstNull(e->i32), ""), again);
     LLVMValueRef cancelled = load_from(e, e->cancelled, LLVMConstNull(e->i64), e->i32);
@@ -185,9 +179,7 @@ static void emit_words(Emitter *e, const Node *fetch, int at) {
 
 static LLVMValueRef emit_value(Emitter *e, const Node *node, Form form) {
     switch (node->op) {
-    case OP_INPUT:
-        return LLVMBuildLoad2(e->builder, shaped(e, e->f32, true),
-                              place_in(e, e->in, node->detail, form.strand, e->f32), "");
+    
     case OP_LOOKUP: return emit_lookup(e, node, form);
     case OP_LATCH:
         return LLVMBuildSelect(e->builder, as_bits(e, operand(e, node->in[0], form)), operand(e, node->in[1], form),
@@ -201,9 +193,11 @@ static void emit_output(Emitter *e, const Node *node) {
         LLVMBuildStore(e->builder, operand(e, node->in[0], lanes_of(s)), place_in(e, e->out, node->detail, s, e->f32));
 }
 
+static void skip_unless_any_live(Emitter *e) { go_on_if(e, any_lane(e, live_among(e, masks_of(e, s_bool(true)))), e->next_lanes); }
+
 static void emit_discard(Emitter *e, const Node *node) {
     set_status(e, masks_of(e, node->in[0]), LANE_HELPER);
-    go_on_if(e, any_lane(e, live_among(e, masks_of(e, s_bool(true)))), e->next_lanes);
+    skip_unless_any_live(e);
 }
 
 /* Traps with one number and only arithmetic between them are taken together. */
@@ -219,11 +213,12 @@ static void add_trap(Emitter *e, Pending *pending, const Node *node) {
     *pending = (Pending){node->detail, lanes};
 }
 
-/* Emits up to the end of the current scope, and returns the position after it. */
+/* Emits up to the end of the current scope or sweep, and returns the position after it. */
 static int emit_scope(Emitter *e, int at) {
     Pending pending = {0};
-    while (at < e->program->code.count) {
+    while (at < e->sweep_end) {
         const Node *node = e->program->code.at[at++];
+        if ((node->op == OP_REGION || node->op == OP_END) && !e->plan[(node->op == OP_END ? node->scope : node)->id].skips) continue;
         if (pending.trap && node->op >= OP_REGION && (node->op != OP_TRAP || node->detail != pending.trap)) {
             set_status(e, pending.lanes, pending.trap);
             pending.trap = 0;
@@ -237,7 +232,8 @@ static int emit_scope(Emitter *e, int at) {
         case OP_TRAP: add_trap(e, &pending, node); break;
         case OP_DISCARD: emit_discard(e, node); break;
         case OP_OUTPUT: emit_output(e, node); break;
-        case OP_PHI:  /* made with its loop */
+        case OP_INPUT: /* loaded where it is used */
+        case OP_PHI: /* made with its loop */
         case OP_WORD: /* made with its fetch */
         case OP_TRACE: break;
         default:
@@ -261,39 +257,87 @@ static LLVMValueRef call_field(const Emitter *e, size_t offset, LLVMTypeRef type
     return load_from(e, LLVMGetParam(e->function, 0), constant(e, e->i64, (int64_t)offset), type);
 }
 
+static const Node *skipping_region_round(const Emitter *e, int at) {
+    const Node *scope = e->program->code.at[at]->scope;
+    while (scope && !e->plan[scope->id].skips) scope = scope->scope;
+    return scope;
+}
+
+static void keep_for_later_sweeps(Emitter *e, int first) {
+    for (int at = first; at < e->sweep_end; at++) {
+        const Node *node = e->program->code.at[at];
+        for (int s = 0; e->plan[node->id].slot && s < strands_of(e, node); s++) {
+            LLVMValueRef value = e->values[node->id].strand[s];
+            LLVMValueRef place = place_in_slot(e, e->plan[node->id].slot, form_of(e, node, s), LLVMTypeOf(value));
+            LLVMSetAlignment(LLVMBuildStore(e->builder, value, place), sizeof(float) * (unsigned)e->lanes);
+        }
+    }
+}
+
+static bool has_op(const Emitter *e, int first, int end, Op op) {
+    while (first < end && e->program->code.at[first]->op != op) first++;
+    return first < end;
+}
+
+/* After a trap in a loop no later lane starts, as each might spend the whole budget; earlier ones are finished. */
+static void check_for_traps(Emitter *e, LLVMValueRef next, bool is_last) {
+    LLVMValueRef trapped = any_lane(e, whose_status(e, masks_of(e, s_bool(true)), LLVMIntSGT, LANE_LIVE));
+    if (is_last) go_on_if(e, LLVMBuildNot(e->builder, trapped, ""), returning(e, KERNEL_TRAPPED));
+    else LLVMBuildStore(e->builder, LLVMBuildSelect(e->builder, trapped, next, LLVMBuildLoad2(e->builder, e->i64, e->end, ""), ""), e->end);
+}
+
+static void emit_sweep(Emitter *e, int first, bool after_discard) {
+    LLVMBuilderRef b = e->builder;
+    LLVMBasicBlockRef before = here(e), head = new_block(e), after = new_block(e);
+    e->next_lanes = new_block(e);
+    enter(e, head);
+    e->first_lane = LLVMBuildPhi(b, e->i64, "");
+    feed(e->first_lane, LLVMConstNull(e->i64), before);
+    if (e->program->loops && !first) LLVMBuildStore(b, LLVMConstNull(e->i32), place_in_slot(e, TRIPS_SLOT, (Form){0}, e->i32));
+    if (after_discard) skip_unless_any_live(e);
+    for (int at = first; at < e->sweep_end;) {
+        const Node *region = skipping_region_round(e, at);
+        at = region ? emit_region(e, region, at) : emit_scope(e, at);
+    }
+    keep_for_later_sweeps(e, first);
+    enter(e, e->next_lanes);
+    LLVMValueRef next = LLVMBuildAdd(b, e->first_lane, constant(e, e->i64, (int64_t)sizeof(float) * e->lanes * e->strands), "");
+    bool is_last = e->sweep_end == e->program->code.count;
+    if (is_last ? e->program->traps : has_op(e, first, e->sweep_end, OP_LOOP)) check_for_traps(e, next, is_last);
+    feed(e->first_lane, next, here(e));
+    LLVMBuildCondBr(b, LLVMBuildICmp(b, LLVMIntSLT, next, LLVMBuildLoad2(b, e->i64, e->end, ""), ""), head, after);
+    LLVMPositionBuilderAtEnd(b, after);
+}
+
+static LLVMValueRef stack_bytes(const Emitter *e, unsigned size) {
+    LLVMValueRef room = LLVMBuildAlloca(e->builder, LLVMArrayType(e->i8, size), "");
+    LLVMSetAlignment(room, CACHE_LINE);
+    return LLVMBuildBitCast(e->builder, room, LLVMPointerType(e->i8, 0), "");
+}
+
 static void emit_body(Emitter *e) {
     LLVMBuilderRef b = e->builder;
     LLVMTypeRef bytes = LLVMPointerType(e->i8, 0);
     LLVMPositionBuilderAtEnd(b, new_block(e));
-    e->trips = LLVMBuildAlloca(b, e->i32, "");
-    e->indices = LLVMBuildBitCast(b, LLVMBuildAlloca(b, shaped(e, e->i32, true), ""), bytes, "");
+    e->end = LLVMBuildAlloca(b, e->i64, "");
+    e->indices = stack_bytes(e, sizeof(int32_t) * MAX_VECTOR_LANES);
+    e->slots = call_field(e, offsetof(KernelCall, scratch), bytes);
     e->blocks[STAGE_FRAME] = call_field(e, offsetof(KernelCall, frame_uniforms), bytes);
     e->blocks[STAGE_DRAW] = call_field(e, offsetof(KernelCall, draw_uniforms), bytes);
     e->in = call_field(e, offsetof(KernelCall, in), bytes);
     e->out = call_field(e, offsetof(KernelCall, out), bytes);
     e->status = call_field(e, offsetof(KernelCall, status), bytes);
     e->cancelled = call_field(e, offsetof(KernelCall, cancelled), bytes);
-    LLVMValueRef end =
-        LLVMBuildMul(b, call_field(e, offsetof(KernelCall, count), e->i64), constant(e, e->i64, sizeof(float)), "");
-    LLVMBasicBlockRef entry = here(e), head = new_block(e);
-    e->next_lanes = new_block(e);
+    LLVMBuildStore(b, LLVMBuildMul(b, call_field(e, offsetof(KernelCall, count), e->i64), constant(e, e->i64, sizeof(float)), ""), e->end);
     e->give_up = returning(e, KERNEL_CANCELLED);
-
-    enter(e, head);
-    e->first_lane = LLVMBuildPhi(b, e->i64, ""); /* in bytes */
-    feed(e->first_lane, LLVMConstNull(e->i64), entry);
-    if (e->program->loops) LLVMBuildStore(b, LLVMConstNull(e->i32), e->trips);
-    emit_scope(e, 0);
-
-    enter(e, e->next_lanes);
-    if (e->program->traps) {
-        LLVMValueRef trapped = any_lane(e, whose_status(e, masks_of(e, s_bool(true)), LLVMIntSGT, LANE_LIVE));
-        go_on_if(e, LLVMBuildNot(b, trapped, ""), returning(e, KERNEL_TRAPPED));
+    const Program *program = e->program;
+    bool after_discard = false;
+    for (int first = 0; first < program->code.count; first = e->sweep_end, e->sweep++) {
+        while (e->sweep_end < program->code.count && e->plan[program->code.at[e->sweep_end]->id].sweep == e->sweep) e->sweep_end++;
+        emit_sweep(e, first, after_discard);
+        after_discard |= has_op(e, first, e->sweep_end, OP_DISCARD);
     }
-    LLVMValueRef next =
-        LLVMBuildAdd(b, e->first_lane, constant(e, e->i64, (int64_t)sizeof(float) * e->lanes * e->strands), "");
-    feed(e->first_lane, next, here(e));
-    LLVMBuildCondBr(b, LLVMBuildICmp(b, LLVMIntSLT, next, end, ""), head, returning(e, KERNEL_DONE));
+    LLVMBuildRet(b, constant(e, e->i32, KERNEL_DONE));
 }
 
 LLVMModuleRef emit_kernel(LLVMContextRef context, const Program *program, Isa isa, int strands, const char *name) {

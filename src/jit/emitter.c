@@ -46,7 +46,7 @@ LLVMValueRef constant(const Emitter *e, LLVMTypeRef type, int64_t value) {
 LLVMValueRef call_intrinsic(const Emitter *e, const char *name, LLVMValueRef *arguments, int count) {
     unsigned id = LLVMLookupIntrinsicID(name, strlen(name));
     LLVMTypeRef type = LLVMTypeOf(arguments[0]);
-    LLVMValueRef function = LLVMGetIntrinsicDeclaration(e->module, id, &type, 1);
+    LLVMValueRef function = LLVMGetIntrinsicDeclaration(e->module, id, &type, LLVMIntrinsicIsOverloaded(id) ? 1 : 0);
     return LLVMBuildCall2(e->builder, LLVMGlobalGetValueType(function), function, arguments, (unsigned)count, "");
 }
 
@@ -99,13 +99,37 @@ static LLVMValueRef uniform_operand(Emitter *e, const Node *node, Form form) {
     return recent->value;
 }
 
+static LLVMValueRef place_at(const Emitter *e, LLVMValueRef base, int64_t start, int scale, int strand, LLVMTypeRef type) {
+    LLVMValueRef offset = LLVMBuildMul(e->builder, e->first_lane, constant(e, e->i64, scale), "");
+    LLVMValueRef lanes = LLVMBuildGEP2(e->builder, e->i8, base, scale == 1 ? (LLVMValueRef[]){e->first_lane} : &offset, 1, "");
+    return address_of(e, lanes, constant(e, e->i64, start + (int64_t)sizeof(float) * scale * strand * e->lanes), type);
+}
+
+LLVMValueRef place_in(const Emitter *e, LLVMValueRef planes, int plane, int strand, LLVMTypeRef element) {
+    return place_at(e, planes, plane * (int64_t)sizeof(Plane), 1, strand, shaped(e, element, true));
+}
+
+LLVMValueRef place_in_slot(const Emitter *e, int slot, Form form, LLVMTypeRef type) {
+    return place_at(e, e->slots, slot * (int64_t)SLOT_SIZE, form.wide ? 2 : 1, form.strand, type);
+}
+
+static LLVMValueRef held_value(const Emitter *e, const Node *node, Form held) {
+    LLVMTypeRef type = type_in(e, node->type, held);
+    if (node->op == OP_INPUT) return LLVMBuildLoad2(e->builder, type, place_in(e, e->in, node->detail, held.strand, e->f32), "");
+    if (e->plan[node->id].sweep == e->sweep) return e->values[node->id].strand[held.strand];
+    LLVMValueRef value = LLVMBuildLoad2(e->builder, type, place_in_slot(e, e->plan[node->id].slot, held, type), "");
+    LLVMSetAlignment(value, sizeof(float) * (unsigned)e->lanes);
+    return value;
+}
+
 LLVMValueRef operand(Emitter *e, Scalar value, Form form) {
     const Node *node = value.node;
     form.wide &= node->type == TYPE_INT;
     if (s_is_known(value)) return known_operand(e, value, form);
     if (!s_varies(value)) return uniform_operand(e, node, form);
     Form held = form_of(e, node, form.strand);
-    LLVMValueRef result = e->values[node->id].strand[held.per_lane ? form.strand : 0];
+    if (!held.per_lane) held.strand = 0;
+    LLVMValueRef result = held_value(e, node, held);
     if (held.wide != form.wide) {
         LLVMTypeRef resized = type_in(e, TYPE_INT, (Form){held.per_lane, form.wide, 0});
         result = LLVMBuildIntCast2(e->builder, result, resized, node->range.low < 0, "");

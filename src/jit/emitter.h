@@ -27,7 +27,9 @@ typedef struct {
     LLVMBuilderRef builder;
     LLVMTypeRef i1, i8, i32, i64, f32, f64;
     LLVMValueRef function, blocks[STAGE_LANE], in, out, status, cancelled;
-    LLVMValueRef first_lane, trips, indices; /* the last two are stack slots */
+    LLVMValueRef first_lane, end; /* in bytes; the second is on the stack */
+    LLVMValueRef slots, indices;
+    int sweep, sweep_end;
     LLVMBasicBlockRef next_lanes, give_up;
     Emitted *values; /* by the id of a lane's node */
     Recent *splats;  /* by the id of a uniform, twice: for 32 bits and for 64 */
@@ -54,6 +56,10 @@ LLVMValueRef load_from(const Emitter *e, LLVMValueRef bytes, LLVMValueRef offset
 /* Booleans are i1 where the processor has mask registers, and otherwise 32 equal bits, as its comparisons give. */
 LLVMValueRef as_mask(const Emitter *e, LLVMValueRef bits);
 LLVMValueRef as_bits(const Emitter *e, LLVMValueRef mask);
+
+/* Where one strand of the lanes in hand has its floats in a plane, or its value in a slot. */
+LLVMValueRef place_in(const Emitter *e, LLVMValueRef planes, int plane, int strand, LLVMTypeRef element);
+LLVMValueRef place_in_slot(const Emitter *e, int slot, Form form, LLVMTypeRef type);
 
 LLVMValueRef operand(Emitter *e, Scalar value, Form form);
 

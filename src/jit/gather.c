@@ -62,15 +62,15 @@ static LLVMValueRef load_four_words(const Emitter *e, LLVMValueRef base, LLVMVal
 
 /* The words of lanes `lane`, `lane` + 4 and so on, end to end. Indices come by way of the stack: loads are plentiful,
  * and taking each out of its vector would compete with the filtering for the vector units. */
-static LLVMValueRef load_row(const Emitter *e, LLVMValueRef base, int lane, int lanes) {
+static LLVMValueRef load_row(const Emitter *e, LLVMValueRef base, LLVMValueRef indices, int lane, int lanes) {
     if (lanes == 4) {
-        LLVMValueRef index = load_from(e, e->indices, constant(e, e->i64, lane * (int64_t)sizeof(int32_t)), e->i32);
+        LLVMValueRef index = load_from(e, indices, constant(e, e->i64, lane * (int64_t)sizeof(int32_t)), e->i32);
         LLVMSetVolatile(index, true);
         return load_four_words(e, base, index);
     }
     int picks[MAX_VECTOR_LANES];
     for (int k = 0; k < lanes; k++) picks[k] = k;
-    LLVMValueRef low = load_row(e, base, lane, lanes / 2), high = load_row(e, base, lane + lanes / 2, lanes / 2);
+    LLVMValueRef low = load_row(e, base, indices, lane, lanes / 2), high = load_row(e, base, indices, lane + lanes / 2, lanes / 2);
     return shuffle(e, low, high, picks, lanes);
 }
 
@@ -82,19 +82,35 @@ static LLVMValueRef interleave(const Emitter *e, LLVMValueRef a, LLVMValueRef b,
     return shuffle(e, a, b, picks, e->lanes);
 }
 
+/* An empty piece of assembly that holds a vector where it is made. Otherwise LLVM does all the loads of a texture read
+ * first, and spills them. */
+static LLVMValueRef pinned(const Emitter *e, LLVMValueRef value) {
+    if (e->isa == ISA_BASELINE) return value;
+    LLVMTypeRef type = LLVMTypeOf(value), signature = LLVMFunctionType(type, &type, 1, false);
+    char constraints[] = "=v,0";
+    LLVMValueRef nothing = LLVMGetInlineAsm(signature, "", 0, constraints, strlen(constraints), true, false, LLVMInlineAsmDialectATT, false);
+    return LLVMBuildCall2(e->builder, signature, nothing, &value, 1, "");
+}
+
+static LLVMValueRef indices_in_memory(Emitter *e, Node *index, int strand) {
+    Form held = form_of(e, index, strand);
+    if (e->plan[index->id].sweep != e->sweep && !held.wide) return place_in_slot(e, e->plan[index->id].slot, held, e->i8);
+    LLVMValueRef value = operand(e, s_node(index), (Form){true, false, strand});
+    LLVMBuildStore(e->builder, value, address_of(e, e->indices, LLVMConstNull(e->i64), LLVMTypeOf(value)));
+    return e->indices;
+}
+
 void emit_fetch(Emitter *e, const Node *node, Form form, LLVMValueRef words[4]) {
     LLVMValueRef base =
         LLVMBuildIntToPtr(e->builder, operand(e, node->in[0], (Form){.wide = true}), LLVMPointerType(e->i8, 0), "");
-    LLVMValueRef index = operand(e, node->in[1], (Form){form.per_lane, false, form.strand});
     if (!form.per_lane) {
-        LLVMValueRef all = load_four_words(e, base, index);
+        LLVMValueRef all = load_four_words(e, base, operand(e, node->in[1], (Form){0}));
         for (int k = 0; k < 4; k++) words[k] = LLVMBuildExtractElement(e->builder, all, constant(e, e->i32, k), "");
         return;
     }
-    LLVMBuildStore(e->builder, index, address_of(e, e->indices, LLVMConstNull(e->i64), LLVMTypeOf(index)));
+    LLVMValueRef indices = indices_in_memory(e, node->in[1].node, form.strand);
     LLVMValueRef rows[4];
-    for (int k = 0; k < 4; k++) rows[k] = load_row(e, base, k, e->lanes);
+    for (int k = 0; k < 4; k++) rows[k] = pinned(e, load_row(e, base, indices, k, e->lanes));
     for (int k = 0; k < 4; k++)
-        words[k] = interleave(e, interleave(e, rows[0], rows[1], 1, k / 2), interleave(e, rows[2], rows[3], 1, k / 2),
-                              2, k % 2);
+        words[k] = interleave(e, interleave(e, rows[0], rows[1], 1, k / 2), interleave(e, rows[2], rows[3], 1, k / 2), 2, k % 2);
 }

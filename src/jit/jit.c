@@ -115,7 +115,7 @@ static void forget_unused(Jit *jit, int kept) {
 }
 
 static int strands_for(const Program *program, Build build) {
-    int strands = build == BUILD_QUICK ? 1 : program->loops ? MAX_STRANDS : 2;
+    int strands = build == BUILD_QUICK ? 1 : program->loops ? MAX_STRANDS : 1;
     while (strands > 1 && strands * program->cost > MAX_STRANDED_COST) strands /= 2;
     return strands;
 }

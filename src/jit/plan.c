@@ -1,6 +1,10 @@
 #include "jit/plan.h"
 
+#include <stdlib.h>
+
 enum { SKIP_COST = 24 }; /* a shorter region costs less to run than a mispredicted branch now and then */
+
+enum { SWEEP_LATENCY = 45, LEAST_SWEEP = 24, LONGEST_SWEEP = 200 }; /* cycles, and operations; found by timing */
 
 static IntegerMode mode_for(Range range) {
     return range_within(range, RANGE_INT32)    ? READS_SIGNED_32
@@ -93,11 +97,70 @@ static int choose_skips(const Program *program, NodePlan *plan, int *at) {
     return cost;
 }
 
+static int latency_of(const Node *node) {
+    if (node->op >= OP_UNIFORM) return 0;
+    return op_info[node->op].cost > 4 ? 14 : node->op == OP_FMA ? 4 : node->type == TYPE_FLOAT || node->op == OP_IMUL ? 3 : 2;
+}
+
+typedef struct {
+    int *ready; /* by id: cycles from the start of its sweep */
+    int sweep, size, loops, joined_until;
+} Cutter;
+
+static bool ends_sweep(const Cutter *cutter, const NodePlan *plan, const Node *node, int ready) {
+    if (cutter->loops || plan[node->id].position <= cutter->joined_until || node->op >= OP_UNIFORM) return false;
+    bool waits_for_indices = node->op == OP_FETCH && s_varies(node->in[1]) && plan[node->in[1].node->id].sweep == cutter->sweep;
+    return waits_for_indices || (ready > SWEEP_LATENCY && cutter->size >= LEAST_SWEEP) || cutter->size > LONGEST_SWEEP;
+}
+
+static void cut_into_sweeps(const Program *program, NodePlan *plan) {
+    Cutter cutter = {memory_zeroed((size_t)program->ir->lanes.count, sizeof(int))};
+    EACH (at, program->code) {
+        const Node *node = *at;
+        int ready = 0;
+        for (int k = 0; k < op_info[node->op].operands; k++)
+            if (s_varies(node->in[k]) && plan[node->in[k].node->id].sweep == cutter.sweep) ready = MAX(ready, cutter.ready[node->in[k].node->id]);
+        if (ends_sweep(&cutter, plan, node, ready)) cutter.sweep++, cutter.size = ready = 0;
+        plan[node->id].sweep = cutter.sweep;
+        cutter.ready[node->id] = ready + latency_of(node);
+        cutter.size += node->op == OP_FETCH ? op_info[OP_FETCH].cost : node->op < OP_UNIFORM;
+        cutter.loops += (node->op == OP_LOOP) - (node->op == OP_REPEAT);
+        if (node->op == OP_FETCH) cutter.joined_until = plan[node->id].last_use; /* its words are made with it */
+    }
+    free(cutter.ready);
+}
+
+/* A region's lanes are needed again in each sweep that it reaches into. */
+static void extend_regions(const Program *program, NodePlan *plan) {
+    EACH (at, program->code)
+        if ((*at)->op == OP_END && plan[(*at)->scope->id].skips) note_use(plan, (*at)->scope->in[0], plan[(*at)->id].position);
+}
+
+/* Gives whether the kernel's scratch memory holds them. */
+static bool deal_slots(const Program *program, NodePlan *plan) {
+    ARRAY(int) free_from = {0}; /* by slot: the first sweep that may write it */
+    EACH (at, program->code) {
+        NodePlan *own = &plan[(*at)->id];
+        int last_sweep = plan[program->code.at[own->last_use]->id].sweep, slot = 0;
+        if (last_sweep <= own->sweep || (*at)->op == OP_INPUT) continue;
+        while (slot < free_from.count && free_from.at[slot] > own->sweep) slot++;
+        if (slot == free_from.count) PUSH(free_from, 0);
+        free_from.at[slot] = last_sweep + 1;
+        own->slot = slot + 1;
+    }
+    free(free_from.at);
+    return free_from.count < KERNEL_SCRATCH / SLOT_SIZE;
+}
+
 NodePlan *plan_program(const Program *program) {
     NodePlan *plan = memory_zeroed((size_t)program->ir->lanes.count, sizeof(NodePlan));
     while (find_per_lane(program, plan)) continue;
     while (find_high_needed(program, plan)) continue;
     find_last_uses(program, plan);
     choose_skips(program, plan, &(int){0});
+    extend_regions(program, plan);
+    cut_into_sweeps(program, plan);
+    if (deal_slots(program, plan)) return plan;
+    EACH (at, program->code) plan[(*at)->id].sweep = plan[(*at)->id].slot = 0;
     return plan;
 }

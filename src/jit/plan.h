@@ -1,4 +1,7 @@
-/* Decides how each node of a program is held in registers. */
+/* Decides how each node of a program is held, and cuts the program into sweeps.
+ *
+ * A kernel runs one sweep over its whole batch before it starts the next. A processor overlaps the trips of a short
+ * loop, whereas in a long one it waits on each chain of dependent operations in turn. */
 #pragma once
 
 #include "ir/program.h"
@@ -8,7 +11,11 @@ typedef struct {
     bool high_needed; /* something reads more than this integer's low 32 bits */
     bool skips;       /* a region that is worth a branch */
     int position, last_use;
+    int sweep;
+    int slot; /* where it waits for a later sweep, from 1; or 0 */
 } NodePlan;
+
+enum { TRIPS_SLOT = 0, SLOT_SIZE = 2 * sizeof(Plane) - 64 }; /* room for 64-bit lanes, in an odd count of cache lines */
 
 /* How an integer operation reads its operands. */
 typedef enum { READS_64, READS_SIGNED_32, READS_UNSIGNED_32 } IntegerMode;

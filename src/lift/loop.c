@@ -8,7 +8,7 @@ enum {
     UNROLLED_WORK = 640,
     LIST_BUILDING_WORK = 16000, /* a list is far cheaper when each index is known */
     UNROLLED_STEPS = 1 << 18,
-    UNCERTAIN_TRIPS = 24, /* on which some lanes leave */
+    UNCERTAIN_TRIPS = 10, /* on which some lanes leave */
     MAX_PASSES = 300,
 };
 

@@ -1,6 +1,7 @@
 /* Lua's arithmetic and comparisons, on numbers that may be integers in some lanes and floats in others. */
 #include "lift/lifter.h"
 
+static const Range FLOORED = {INT32_MIN + 128, INT32_MAX - 127}; /* the floats that fit in 32 bits, but the least */
 static const Range EXACT_IN_FLOAT = {-(1 << 24), 1 << 24};
 
 Value *choose_number(Lifter *l, Guard test, Value *yes, Value *no) {
@@ -16,8 +17,9 @@ static bool guesses_small(const Lifter *l, Scalar value) {
 
 Value *whole_number(Lifter *l, Scalar whole) {
     if (!guesses_small(l, whole)) return number_value(l, where(l, fits_integer(whole)), whole, s_op1(OP_TO_INT, whole));
-    check_guess(l, GUESS_SMALL_FLOORS, opposite(l, where(l, s_lt(s_abs(whole), s_float((double)RANGE_SMALL.high)))));
-    return scalar_value(l, s_assume(s_to_int32(whole), RANGE_SMALL));
+    Scalar integer = s_to_int32(whole);
+    check_guess(l, GUESS_SMALL_FLOORS, where(l, s_ieq(integer, s_int(INT32_MIN))));
+    return scalar_value(l, s_assume(integer, FLOORED));
 }
 
 Scalar exact_integer(Lifter *l, Value *number, Guard *exists) {

@@ -45,6 +45,7 @@ void raster_destroy(Raster *raster) {
         free(space->slabs.at);
         free(space->triangles.at);
         free(space->tile);
+        free(space->scratch);
         free(space);
     }
     free(raster->shares.memory);
@@ -77,9 +78,10 @@ static bool prepare_workspace(Raster *raster, int worker) {
         memset(*space, 0, sizeof(Workspace));
     }
     if (!(*space)->tile) (*space)->tile = memory_try_large(stages_baseline.tile_size); /* it has the most cells */
+    if (!(*space)->scratch) (*space)->scratch = memory_try_large(KERNEL_SCRATCH);
     (*space)->blocks_used = 0;
     (*space)->trapped_job = INT_MAX;
-    return (*space)->tile;
+    return (*space)->tile && (*space)->scratch;
 }
 
 /* Each sample has a column and a row of the pixel to itself. The golden ratio deals the rows, which for four samples
@@ -108,9 +110,20 @@ static Share share_out(const Frame *frame, Share *shares) {
     return shares[frame->draw_count] = next;
 }
 
+static bool reads_stored_alpha(Factor factor) { return factor >= FACTOR_DST_ALPHA; }
+
+static bool needs_alpha(const Frame *frame) {
+    for (int k = 0; k < frame->draw_count; k++) {
+        const RasterState *state = &frame->draws[k].pipeline->state;
+        if (state->blends && (reads_stored_alpha(state->source) || reads_stored_alpha(state->destination))) return true;
+    }
+    return frame->keeps_alpha || frame->watch.seen;
+}
+
 static bool prepare(Raster *raster, const Frame *frame, int threads, Error *error) {
     Work *work = &raster->work;
     work->frame = frame;
+    work->has_alpha = needs_alpha(frame);
     work->shares = reserve(&raster->shares, ((size_t)frame->draw_count + 1) * sizeof(Share));
     if (!work->shares) return fail(error, "not enough memory for the frame's objects");
     Share total = share_out(frame, work->shares);

@@ -26,8 +26,7 @@ KernelResult work_run_kernel(Work *work, Workspace *space, const Draw *draw, Sha
                        space->out,
                        space->status,
                        &work->cancelled,
-                       draw->context,
-                       count};
+                       draw->context, space->scratch, count};
     KernelResult result = kernel->run(&call);
     if (result == KERNEL_TRAPPED) note_trap(space, draw, kind);
     if (result == KERNEL_CANCELLED) atomic_store(&work->cancelled, true);

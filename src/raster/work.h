@@ -48,6 +48,7 @@ typedef struct {
 typedef struct {
     Plane in[MAX_PLANES], out[MAX_PLANES];
     _Alignas(64) int32_t status[PLANE_LANES];
+    void *scratch;
     ARRAY(BinBlock *) slabs;
     int blocks_used;
     ARRAY(Triangle) triangles; /* of the tile in hand */
@@ -67,6 +68,7 @@ typedef struct {
     float *varyings;
     Bin *bins; /* by stretch, then by tile */
     int stretches, tiles_across, tile_count;
+    bool has_alpha; /* tiles keep it only if something will read it */
     Jitter jitter[MAX_SAMPLES];
     Workspace *workspaces[MAX_THREADS];
     atomic_int cancelled, first_trapped_job;

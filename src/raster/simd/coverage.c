@@ -71,62 +71,64 @@ INLINE Mask passes(Test test, Floats z, Floats stored) {
 
 typedef struct {
     Test test;
-    bool in_order;
-    Floats *depth_out; /* or NULL */
+    bool in_order, writes;
+    Floats *depth_out;
 } Rules;
 
+INLINE void grow(CellBounds *cells, CellBounds more) {
+    *cells = (CellBounds){MIN(cells->left, more.left), MAX(cells->right, more.right), MIN(cells->bottom, more.bottom), MAX(cells->top, more.top)};
+}
+
 /* A pixel can wait for one triangle only, so a pass that goes in order shades what waits when a second one comes. */
-static void shade_before(Tile *tile, Span *span) {
+static __attribute__((cold, noinline)) void shade_before(Tile *tile, Span *span, CellBounds in_hand) {
+    grow(&span->cells, in_hand);
     shade_span(tile, span);
     span->cells = NO_CELLS;
 }
 
-INLINE void grow(CellBounds *cells, const Setup *s, int lane) {
-    *cells = (CellBounds){MIN(cells->left, s->left[lane]), MAX(cells->right, s->right[lane]),
-                          MIN(cells->bottom, s->bottom[lane]), MAX(cells->top, s->top[lane])};
-}
-
 INLINE void walk(Tile *tile, Span *span, const Setup *s, int lane, int id, Rules rules) {
-    Ints row[3];
-    for (int k = 0; k < 3; k++)
-        row[k] = s->edge[k][lane] + s->per_x[k][lane] * BY_LANE(LANE_X) + s->per_y[k][lane] * BY_LANE(LANE_Y);
-    Floats y = s->y[lane] + to_floats(BY_LANE(LANE_Y));
-    grow(&span->cells, s, lane);
-    for (int up = s->bottom[lane]; up <= s->top[lane]; up++, y += (float)CELL_HEIGHT) {
-        Ints edge[] = {row[0], row[1], row[2]};
-        Floats x = s->x[lane] + to_floats(BY_LANE(LANE_X)),
-               z_of_row = fused(y, floats(s->z_per_y[lane]), floats(s->z[lane]));
-        for (int cell = up * CELLS_ACROSS + s->left[lane]; cell <= up * CELLS_ACROSS + s->right[lane];
-             cell++, x += (float)CELL_WIDTH) {
-            Mask inside = ints_at_most(ints(0), edge[0] | edge[1] | edge[2]);
-            for (int k = 0; k < 3; k++) edge[k] += s->per_x[k][lane] * CELL_WIDTH;
-            if (rules.in_order && bits_of(inside & ints_at_most(ints(span->first), tile->triangle[cell]))) {
-                shade_before(tile, span);
-                grow(&span->cells, s, lane);
-            }
-            Floats z = minimum(fused(x, floats(s->z_per_x[lane]), z_of_row), floats(1));
-            Mask seen = inside & passes(rules.test, z, tile->depth[cell]);
-            if (rules.depth_out) rules.depth_out[cell] = choose(seen, z, rules.depth_out[cell]);
-            tile->triangle[cell] = choose_ints(seen, ints(id), tile->triangle[cell]);
-        }
-        for (int k = 0; k < 3; k++) row[k] += s->per_y[k][lane] * CELL_HEIGHT;
+    CellBounds cells = {s->left[lane], s->right[lane], s->bottom[lane], s->top[lane]};
+    Ints row[3], across[3], up[3], first = ints(span->first);
+    for (int k = 0; k < 3; k++) {
+        across[k] = ints(s->per_x[k][lane]), up[k] = ints(s->per_y[k][lane]);
+        row[k] = s->edge[k][lane] + across[k] * BY_LANE(LANE_X) + up[k] * BY_LANE(LANE_Y);
+        across[k] *= CELL_WIDTH, up[k] *= CELL_HEIGHT;
     }
+    Floats first_x = s->x[lane] + to_floats(BY_LANE(LANE_X)), y = s->y[lane] + to_floats(BY_LANE(LANE_Y));
+    Floats z_per_x = floats(s->z_per_x[lane]), z_per_y = floats(s->z_per_y[lane]), z_at_corner = floats(s->z[lane]);
+    for (int start = cells.bottom * CELLS_ACROSS; start <= cells.top * CELLS_ACROSS; start += CELLS_ACROSS, y += (float)CELL_HEIGHT) {
+        Ints edge[] = {row[0], row[1], row[2]};
+        Floats x = first_x, z_of_row = fused(y, z_per_y, z_at_corner);
+        for (int cell = start + cells.left; cell <= start + cells.right; cell++, x += (float)CELL_WIDTH) {
+            Mask inside = ints_at_most(ints(0), edge[0] | edge[1] | edge[2]);
+            for (int k = 0; k < 3; k++) edge[k] += across[k];
+            if (rules.in_order && __builtin_expect(bits_of(inside & ints_at_most(first, tile->triangle[cell])), 0)) shade_before(tile, span, cells);
+            Floats z = minimum(fused(x, z_per_x, z_of_row), floats(1));
+            Mask seen = inside & passes(rules.test, z, tile->depth[cell]);
+            if (rules.writes) store_where(seen, &rules.depth_out[cell], z);
+            store_where(seen, &tile->triangle[cell], (Floats)ints(id));
+        }
+        for (int k = 0; k < 3; k++) row[k] += up[k];
+    }
+    grow(&span->cells, cells);
 }
 
-/* Triangle `lane` has the id `first` + `lane` * `step`. The usual rules get a loop of their own. */
+INLINE void walk_each(Tile *tile, Span *span, const Setup *s, unsigned lanes, int first, int step, Rules rules) {
+    for (; lanes; lanes &= lanes - 1) walk(tile, span, s, __builtin_ctz(lanes), first + __builtin_ctz(lanes) * step, rules);
+}
+
+/* Triangle `lane` has the id `first` + `lane` * `step`. The usual rules get loops of their own. */
 static void walk_all(Tile *tile, Span *span, const Setup *s, unsigned lanes, int first, int step, Rules rules) {
-    if (rules.test == TEST_LEQUAL && !rules.in_order && rules.depth_out) {
-        for (; lanes; lanes &= lanes - 1)
-            walk(tile, span, s, __builtin_ctz(lanes), first + __builtin_ctz(lanes) * step,
-                 (Rules){TEST_LEQUAL, false, tile->depth});
-    }
-    for (; lanes; lanes &= lanes - 1)
-        walk(tile, span, s, __builtin_ctz(lanes), first + __builtin_ctz(lanes) * step, rules);
+    if (rules.test != TEST_LEQUAL || (!rules.in_order && !rules.writes)) walk_each(tile, span, s, lanes, first, step, rules);
+    else if (!rules.in_order) walk_each(tile, span, s, lanes, first, step, (Rules){TEST_LEQUAL, false, true, tile->depth});
+    else if (rules.writes) walk_each(tile, span, s, lanes, first, step, (Rules){TEST_LEQUAL, true, true, rules.depth_out});
+    else walk_each(tile, span, s, lanes, first, step, (Rules){TEST_LEQUAL, true, false});
 }
 
 static void cover_clipped(Tile *tile, Span *span, int id, Rules rules) {
     Position polygon[MAX_CLIPPED_CORNERS];
     int count = clip_triangle(tile->work, &tile->space->triangles.at[id], polygon);
+    count = MIN(count, MAX_CLIPPED_CORNERS);
     for (int first = 1; first < count - 1; first += LANES) {
         Corners fan = {0};
         for (int lane = 0; lane < LANES && first + lane < count - 1; lane++) {
@@ -163,10 +165,7 @@ static void cover_vector(Tile *tile, Span *span, int first, Rules rules) {
 
 void cover_span(Tile *tile, Span *span) {
     const Pipeline *pipeline = tile->work->frame->draws[span->draw].pipeline;
-    Floats *depth_out = writes_depth_late(pipeline)   ? tile->depth_if_kept
-                        : pipeline->state.depth_write ? tile->depth
-                                                      : NULL;
-    Rules rules = {pipeline->state.depth_test, shades_in_order(pipeline), depth_out};
+    Rules rules = {pipeline->state.depth_test, shades_in_order(pipeline), pipeline->state.depth_write, writes_depth_late(pipeline) ? tile->depth_if_kept : tile->depth};
     for (int first = span->first; first < span->end && !tile->stopped; first += LANES)
         cover_vector(tile, span, first, rules);
 }

@@ -2,19 +2,34 @@
  * one of a single pixel is cheap, and one with a corner behind the eye is no different. */
 #include "raster/simd/tile.h"
 
-/* How many lanes in a row show one triangle. The arithmetic is the same for each; only the loads differ. */
-typedef enum { BY_PIXEL, BY_QUAD, BY_VECTOR } Sharing;
+/* How the lanes of a vector share triangles: not at all, by quads, all of them, or in a few groups. The arithmetic is
+ * the same for each; only the loads differ. */
+typedef enum { BY_PIXEL, BY_QUAD, BY_VECTOR, BY_GROUP } Sharing;
+
+enum { MAX_GROUPS = LANES == 16 ? 6 : 0 }; /* a masked load is cheap only with mask registers */
+
+typedef struct {
+    int count;
+    unsigned lanes[MAX_GROUPS + 1];
+} Groups;
 
 typedef struct {
     const Triangle *triangles;
     const Position *positions;
-    const float *varyings;         /* the draw's */
-    int32_t first_vertex, records; /* of four floats, for each vertex */
-    int count;
-    float *planes[MAX_PLANES + 3];
-    float *x, *y, *front; /* the last is NULL unless wanted */
-    int back_tag;
+    const float *varyings;          /* the draw's */
+    uint32_t first_vertex, records; /* of four floats, for each vertex */
+    int count, back_tag;
+    const int *planes;
+    Plane *in;
+    bool wants_front;
 } Source;
+
+/* What the first sweep over a batch leaves for the second. Two short sweeps overlap better than one long one. */
+typedef struct {
+    Floats second[KERNEL_BATCH / LANES], third[KERNEL_BATCH / LANES]; /* the weights of those corners */
+    _Alignas(Ints) uint32_t offsets[KERNEL_BATCH / LANES][3][LANES];  /* of each corner's varyings */
+    Groups groups[KERNEL_BATCH / LANES];
+} Weights;
 
 #define QUAD_0(k) ((k) / 4 * 4)
 #define QUAD_1(k) (QUAD_0(k) + 1)
@@ -34,57 +49,108 @@ INLINE void fetch(const void *base, const uint32_t offsets[LANES], Sharing shari
     }
 }
 
-typedef struct {
-    _Alignas(Ints) uint32_t position[3][LANES], varyings[3][LANES];
-} Offsets;
+/* One record for each corner of each lane's triangle. */
+INLINE void fetch_corners(const void *base, const uint32_t offsets[3][LANES], Sharing sharing, const Groups *groups, Floats at[3][4]) {
+    for (int k = 0; k < 3; k++) fetch(base, offsets[k], sharing, at[k]);
+    for (int group = 1; sharing == BY_GROUP && group < groups->count; group++) {
+        Mask lanes = mask_of(groups->lanes[group]);
+        for (int k = 0; k < 3; k++)
+            for (int f = 0; f < 4; f++) at[k][f] = replace(at[k][f], lanes, (const float *)base + 4 * (size_t)offsets[k][group] + f);
+    }
+}
+
+/* Gives false if there are too many. */
+INLINE bool find_groups(const uint32_t *ids, Groups *groups) {
+    int count = groups->count = 0;
+    for (unsigned left = ALL_LANES; left; left &= ~groups->lanes[count++]) {
+        if (count == MAX_GROUPS) return false;
+        groups->lanes[count] = bits_of(ints_equal((Ints)load(ids), ints((int32_t)ids[__builtin_ctz(left)])));
+    }
+    groups->count = count;
+    return true;
+}
 
 /* Gives the triangles' tags. */
-INLINE Ints find_corners(const Source *source, const uint32_t *ids, Sharing sharing, Offsets *offsets) {
-    if (sharing == BY_VECTOR) {
-        const Triangle *triangle = &source->triangles[ids[0]];
+INLINE Ints find_corners(Source source, const uint32_t *ids, Sharing sharing, const Groups *groups, uint32_t vertices[3][LANES], uint32_t offsets[3][LANES]) {
+    Floats fields[4] = {0};
+    if (sharing == BY_PIXEL || sharing == BY_QUAD) {
+        fetch(source.triangles, ids, sharing, fields);
         for (int k = 0; k < 3; k++) {
-            offsets->position[k][0] = triangle->corner[k];
-            offsets->varyings[k][0] =
-                (triangle->corner[k] - (uint32_t)source->first_vertex) * (uint32_t)source->records;
+            spill(vertices[k], (Ints)fields[k]);
+            store(offsets[k], (Floats)(((Words)fields[k] - source.first_vertex) * source.records));
         }
-        return ints((int32_t)triangle->tag);
+        return (Ints)fields[3];
     }
-    Floats fields[4];
-    fetch(source->triangles, ids, sharing, fields);
-    for (int k = 0; k < 3; k++) {
-        spill(offsets->position[k], (Ints)fields[k]);
-        spill(offsets->varyings[k],
-              (Ints)((Words)((Ints)fields[k] - source->first_vertex) * (uint32_t)source->records));
+    for (int group = 0; group < (sharing == BY_GROUP ? groups->count : 1); group++) {
+        unsigned lanes = sharing == BY_GROUP ? groups->lanes[group] : ALL_LANES;
+        const Triangle *triangle = &source.triangles[ids[__builtin_ctz(lanes)]];
+        for (int k = 0; k < 3; k++) {
+            vertices[k][group] = triangle->corner[k];
+            offsets[k][group] = (triangle->corner[k] - source.first_vertex) * source.records;
+        }
+        if (source.wants_front) fields[3] = replace(fields[3], mask_of(lanes), &triangle->tag);
     }
     return (Ints)fields[3];
 }
 
 /* Seen from the sample, each corner weighs as much as the area that the other two span. Scaling the corners by w
- * makes that true in perspective. */
-INLINE void interpolate_vector(const Source *source, const uint32_t *ids, int at, Sharing sharing) {
-    Offsets offsets;
-    Ints tags = find_corners(source, ids, sharing, &offsets);
-    if (source->front)
-        store(source->front + at,
-              choose(ints_equal(tags & TRIANGLE_BACK, ints(source->back_tag)), floats(0), floats(1)));
-    if (!source->count) return;
-    Floats x[3], y[3], fields[3][4];
-    for (int k = 0; k < 3; k++) {
-        fetch(source->positions, offsets.position[k], sharing, fields[k]);
-        x[k] = (fields[k][0] - load(source->x + at)) * fields[k][3];
-        y[k] = (fields[k][1] - load(source->y + at)) * fields[k][3];
-    }
-    Floats second = fused(x[2], y[0], -(x[0] * y[2])), third = fused(x[0], y[1], -(x[1] * y[0]));
-    Floats scale = 1 / (fused(x[1], y[2], -(x[2] * y[1])) + second + third);
-    second *= scale;
-    third *= scale;
-    for (int first = 0; first < source->count; first += 4) {
-        for (int k = 0; k < 3; k++) fetch(source->varyings + first, offsets.varyings[k], sharing, fields[k]);
-        for (int f = 0; f < 4; f++) {
-            if (first + f >= source->count) break;
-            Floats a = fields[0][f];
-            store(source->planes[first + f] + at, fused(fields[2][f] - a, third, fused(fields[1][f] - a, second, a)));
+ * makes that true in perspective. All the vectors from `first` to `end` show the same triangles. */
+INLINE void weigh(Source source, const uint32_t *ids, int first, int end, Sharing sharing, Weights *weights) {
+    Floats corners[3][4];
+    _Alignas(Ints) uint32_t vertices[3][LANES];
+    Ints tags = find_corners(source, ids, sharing, &weights->groups[first], vertices, weights->offsets[first]);
+    fetch_corners(source.positions, vertices, sharing, &weights->groups[first], corners);
+    Floats front = choose(ints_equal(tags & TRIANGLE_BACK, ints(source.back_tag)), floats(0), floats(1));
+    for (int v = first; v < end; v++) {
+        if (source.wants_front) ((Floats *)source.in[FRAGMENT_FRONT].lane)[v] = front;
+        Floats x[3], y[3];
+        for (int k = 0; k < 3; k++) {
+            x[k] = (corners[k][0] - ((const Floats *)source.in[FRAGMENT_X].lane)[v]) * corners[k][3];
+            y[k] = (corners[k][1] - ((const Floats *)source.in[FRAGMENT_Y].lane)[v]) * corners[k][3];
         }
+        Floats second = fused(x[2], y[0], -(x[0] * y[2])), third = fused(x[0], y[1], -(x[1] * y[0]));
+        Floats scale = 1 / (fused(x[1], y[2], -(x[2] * y[1])) + second + third);
+        weights->second[v] = second * scale;
+        weights->third[v] = third * scale;
+    }
+}
+
+INLINE void spread(Source source, int first, int end, Sharing sharing, const Weights *weights) {
+    for (int field = 0; field < source.count; field += 4) {
+        Floats at[3][4];
+        Floats *planes[4];
+        fetch_corners(source.varyings + field, weights->offsets[first], sharing, &weights->groups[first], at);
+        for (int f = 0; f < 4; f++) {
+            at[1][f] -= at[0][f], at[2][f] -= at[0][f];
+            /* The last record repeats its last varying, as the vertices' records do. */
+            planes[f] = (Floats *)source.in[FRAGMENT_VARYINGS + source.planes[MIN(field + f, source.count - 1)]].lane;
+        }
+        for (int v = first; v < end; v++) {
+            Floats second = weights->second[v], third = weights->third[v];
+            for (int f = 0; f < 4; f++) planes[f][v] = fused(at[2][f], third, fused(at[1][f], second, at[0][f]));
+        }
+    }
+}
+
+INLINE bool all_show(const uint32_t *ids, uint32_t id) { return bits_of(ints_equal((Ints)load(ids), ints((int32_t)id))) == ALL_LANES; }
+
+INLINE void interpolate_batch(Source source, const uint32_t *ids, int vectors, Sharing mixed) {
+    Weights weights;
+    int run_end[KERNEL_BATCH / LANES]; /* for a vector that starts a run of one triangle; 0 for a mixed one */
+    for (int v = 0; v < vectors;) {
+        const uint32_t *own = ids + (size_t)v * LANES;
+        int end = v;
+        while (end < vectors && all_show(ids + (size_t)end * LANES, own[0])) end++;
+        run_end[v] = end > v ? end : 0;
+        if (end > v) weigh(source, own, v, end, BY_VECTOR, &weights);
+        else if (mixed == BY_GROUP && !find_groups(own, &weights.groups[v])) weigh(source, own, v, v + 1, BY_PIXEL, &weights);
+        else weigh(source, own, v, v + 1, mixed, &weights);
+        v = MAX(end, v + 1);
+    }
+    for (int v = 0; v < vectors; v = MAX(run_end[v], v + 1)) {
+        if (run_end[v]) spread(source, v, run_end[v], BY_VECTOR, &weights);
+        else if (mixed == BY_GROUP && !weights.groups[v].count) spread(source, v, v + 1, BY_PIXEL, &weights);
+        else spread(source, v, v + 1, mixed, &weights);
     }
 }
 
@@ -93,29 +159,12 @@ void interpolate(Tile *tile, int draw) {
     const Draw *d = &work->frame->draws[draw];
     const Share *share = &work->shares[draw];
     const Kernel *kernel = &d->pipeline->kernel[SHADER_FRAGMENT];
-    Plane *in = tile->space->in;
-    Source source;
-    source.triangles = tile->space->triangles.at;
-    source.positions = work->positions;
-    source.varyings = work->varyings + share->varyings;
-    source.first_vertex = (int32_t)share->vertex;
-    source.records = share->stride / 4;
-    source.count = d->pipeline->varying_count;
-    source.x = in[FRAGMENT_X].lane;
-    source.y = in[FRAGMENT_Y].lane;
-    source.front = kernel->reads[FRAGMENT_FRONT] ? in[FRAGMENT_FRONT].lane : NULL;
-    source.back_tag = d->mirrored ? 0 : TRIANGLE_BACK;
-    if (!source.count && !source.front) return;
-    for (int k = 0; k < source.count; k++) source.planes[k] = in[FRAGMENT_VARYINGS + d->pipeline->varyings[k]].lane;
-
+    Source source = {tile->space->triangles.at, work->positions, work->varyings + share->varyings, (uint32_t)share->vertex, (uint32_t)share->stride / 4,
+                     d->pipeline->varying_count, d->mirrored ? 0 : TRIANGLE_BACK, d->pipeline->varyings, tile->space->in, kernel->reads[FRAGMENT_FRONT]};
+    if (!source.count && !source.wants_front) return;
     store(&tile->lane_triangle[tile->lane_count], (Floats)ints((int32_t)tile->lane_triangle[tile->lane_count - 1]));
-    for (int at = 0; at < tile->lane_count; at += LANES) {
-        const uint32_t *ids = &tile->lane_triangle[at];
-        if (bits_of(ints_equal((Ints)load(ids), ints((int32_t)ids[0]))) == ALL_LANES)
-            interpolate_vector(&source, ids, at, BY_VECTOR);
-        else if (kernel->needs_quads)
-            interpolate_vector(&source, ids, at, BY_QUAD);
-        else
-            interpolate_vector(&source, ids, at, BY_PIXEL);
-    }
+    int vectors = (tile->lane_count + LANES - 1) / LANES;
+    if (kernel->needs_quads) interpolate_batch(source, tile->lane_triangle, vectors, BY_QUAD);
+    else if (MAX_GROUPS && tile->has_large_triangles) interpolate_batch(source, tile->lane_triangle, vectors, BY_GROUP);
+    else interpolate_batch(source, tile->lane_triangle, vectors, BY_PIXEL);
 }

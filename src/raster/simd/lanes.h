@@ -164,6 +164,18 @@ INLINE void store_where(Mask mask, void *to, Floats value) { store(to, choose(ma
 
 #endif
 
+/* The lanes in the mask take the 32 bits at `from`. */
+INLINE Floats replace(Floats old, Mask mask, const void *from) {
+#ifdef __AVX512F__
+    __asm__("vbroadcastss %1, %0%{%2%}" : "+v"(old) : "m"(*(const char(*)[4])from), "Yk"(mask)); /* GCC makes three of it */
+    return old;
+#else
+    int32_t bits;
+    memcpy(&bits, from, sizeof bits);
+    return choose(mask, (Floats)ints(bits), old);
+#endif
+}
+
 INLINE Ints choose_ints(Mask mask, Ints yes, Ints no) { return (Ints)choose(mask, (Floats)yes, (Floats)no); }
 INLINE Floats saturate(Floats a) { return minimum(maximum(a, floats(0)), floats(1)); } /* NaN gives 0 */
 INLINE unsigned first_lanes(int count) { return count >= LANES ? ALL_LANES : (1U << count) - 1; }

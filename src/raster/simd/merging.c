@@ -31,9 +31,12 @@ INLINE Floats storable(Floats value, bool hdr) {
     return hdr ? choose(equal(value, value), value, floats(0)) : saturate(value);
 }
 
-INLINE void merge_pieces(Tile *tile, const Pipeline *pipeline, RasterState state, bool hdr) {
+/* Mixing two colours that are in range gives one that is. */
+INLINE bool stays_in_range(RasterState state) { return state.source == FACTOR_SRC_ALPHA && state.destination == FACTOR_ONE_MINUS_SRC_ALPHA && state.equation == EQUATION_ADD; }
+
+INLINE void merge_pieces(Tile *tile, const Pipeline *pipeline, RasterState state, bool hdr, bool discards) {
     const Workspace *space = tile->space;
-    bool discards = pipeline->kernel[SHADER_FRAGMENT].discards, late_depth = writes_depth_late(pipeline);
+    bool late_depth = discards && writes_depth_late(pipeline);
     for (const Piece *next = tile->pieces, *end = next + tile->piece_count; next < end; next++) {
         Piece piece = *next;
         Mask kept = mask_of(piece.covered);
@@ -44,29 +47,30 @@ INLINE void merge_pieces(Tile *tile, const Pipeline *pipeline, RasterState state
             source[c] = storable(expand(load(&space->out[c].lane[piece.start]), piece.taken), hdr);
             under[c] = color[c];
         }
-        for (int c = 0; c < 4; c++)
-            if (state.channels >> c & 1)
-                store_where(kept, &color[c], state.blends ? storable(blend(state, c, source, under), hdr) : source[c]);
+        for (int c = 0; c < 4; c++) {
+            Floats value = state.blends ? blend(state, c, source, under) : source[c];
+            if (state.blends && (hdr || !stays_in_range(state))) value = storable(value, hdr);
+            if (state.channels >> c & 1) store_where(kept, &color[c], value);
+        }
     }
 }
 
-static bool blends_so(RasterState state, Factor source, Factor destination) {
-    return state.blends && state.source == source && state.destination == destination && state.equation == EQUATION_ADD;
+INLINE void merge_as(Tile *tile, const Pipeline *pipeline, RasterState state, bool hdr) {
+    if (pipeline->kernel[SHADER_FRAGMENT].discards) merge_pieces(tile, pipeline, state, hdr, true);
+    else merge_pieces(tile, pipeline, state, hdr, false);
 }
 
-#define ADDING(from, to)                                                                                               \
-    ((RasterState){.blends = true, .source = (from), .destination = (to), .channels = ALL_CHANNELS})
+enum { RGB = 7 };
+#define ADDING(from, to) ((RasterState){.blends = true, .source = (from), .destination = (to), .channels = RGB})
 
 /* The usual states get loops of their own, in which the compiler has made every choice. */
 void merge_batch(Tile *tile, const Pipeline *pipeline) {
     RasterState state = pipeline->state;
-    bool usual = state.channels == ALL_CHANNELS && !tile->work->frame->hdr;
-    if (usual && !state.blends)
-        merge_pieces(tile, pipeline, (RasterState){.channels = ALL_CHANNELS}, false);
-    else if (usual && blends_so(state, FACTOR_SRC_ALPHA, FACTOR_ONE_MINUS_SRC_ALPHA))
-        merge_pieces(tile, pipeline, ADDING(FACTOR_SRC_ALPHA, FACTOR_ONE_MINUS_SRC_ALPHA), false);
-    else if (usual && blends_so(state, FACTOR_ONE, FACTOR_ONE))
-        merge_pieces(tile, pipeline, ADDING(FACTOR_ONE, FACTOR_ONE), false);
-    else
-        merge_pieces(tile, pipeline, state, tile->work->frame->hdr);
+    if (!tile->work->has_alpha) state.channels &= RGB;
+    bool usual = state.channels == RGB && !tile->work->frame->hdr;
+    if (usual && !state.blends) merge_as(tile, pipeline, (RasterState){.channels = RGB}, false);
+    else if (usual && stays_in_range(state)) merge_as(tile, pipeline, ADDING(FACTOR_SRC_ALPHA, FACTOR_ONE_MINUS_SRC_ALPHA), false);
+    else if (usual && state.source == FACTOR_ONE && state.destination == FACTOR_ONE && state.equation == EQUATION_ADD)
+        merge_as(tile, pipeline, ADDING(FACTOR_ONE, FACTOR_ONE), false);
+    else merge_as(tile, pipeline, state, tile->work->frame->hdr);
 }

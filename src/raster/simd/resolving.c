@@ -13,13 +13,13 @@ INLINE Floats srgb_level(Floats linear) {
     return choose(less(linear, floats((float)SRGB_LINEAR_END)), linear * (float)(SRGB_SLOPE * UINT8_MAX), curve);
 }
 
-INLINE Words level(Floats value, bool linear) {
-    value = saturate(value);
+INLINE Words level(Floats value, bool linear, bool clamps) {
+    if (clamps) value = saturate(value);
     return (Words)nearest(linear ? srgb_level(value) : value * (float)UINT8_MAX);
 }
 
-INLINE Words packed(const Floats color[4], bool linear) {
-    return level(color[0], linear) | level(color[1], linear) << 8 | level(color[2], linear) << 16;
+INLINE Words packed(const Floats color[4], bool linear, bool clamps) {
+    return level(color[0], linear, clamps) | level(color[1], linear, clamps) << 8 | level(color[2], linear, clamps) << 16;
 }
 
 void encode_pixels(const float *rgba, uint8_t *bytes, size_t pixels, bool linear) {
@@ -27,7 +27,7 @@ void encode_pixels(const float *rgba, uint8_t *bytes, size_t pixels, bool linear
         int count = (int)MIN(pixels - at, (size_t)LANES);
         Floats color[4];
         gather_by(rgba + 4 * at, ints_minimum(BY_LANE(LANE_NUMBER), ints(count - 1)), color);
-        Words words = packed(color, linear) | level(color[3], false) << 24;
+        Words words = packed(color, linear, true) | level(color[3], false, true) << 24;
         memcpy(bytes + 4 * at, &words, 4 * (size_t)count);
     }
 }
@@ -36,28 +36,21 @@ void encode_pixels(const float *rgba, uint8_t *bytes, size_t pixels, bool linear
 #define IN_ROWS(k)                                                                                                     \
     ((k) / CELL_WIDTH / 2 * 2 * CELL_WIDTH + (k) % CELL_WIDTH / 2 * 4 + (k) / CELL_WIDTH % 2 * 2 + (k) % 2)
 
-/* The index of the first pixel of one of the tile's rows. */
-static size_t row_start(const Tile *tile, int row) {
-    const Image *target = tile->work->frame->target;
-    return (size_t)(target->height - 1 - tile->y - row) * (size_t)target->width + (size_t)tile->x;
-}
-
-INLINE void resolve_bytes(const Tile *tile, const Floats (*cells)[4], int step, bool linear) {
-    uint32_t rows[CELL_HEIGHT][TILE_WIDTH], *pixels = tile->work->frame->target->pixels;
+/* Rows that are whole go straight to the picture, and the others by way of `spare`. */
+INLINE void resolve_bytes(const Tile *tile, const Floats (*cells)[4], int step, bool linear, bool clamps) {
+    uint32_t spare[CELL_HEIGHT][TILE_WIDTH], *pixels = tile->work->frame->target->pixels;
+    Words words = packed(*cells, linear, clamps) | 0xff000000U;
     for (int y = 0; y < tile->height; y += CELL_HEIGHT) {
-        for (int x = 0; x < TILE_WIDTH && (step || y == 0); x += CELL_WIDTH, cells += step) {
-            Words words = packed(*cells, linear) | 0xff000000U;
-            words = SHUFFLE(words, words, IN_ROWS);
+        uint32_t *rows[CELL_HEIGHT];
+        for (int row = 0; row < CELL_HEIGHT; row++)
+            rows[row] = tile->width == TILE_WIDTH && y + row < tile->height ? pixels + row_start(tile, y + row) : spare[row];
+        for (int x = 0; x < TILE_WIDTH; x += CELL_WIDTH, cells += step) {
+            if (step) words = SHUFFLE(packed(*cells, linear, clamps), words, IN_ROWS) | 0xff000000U;
             for (int row = 0; row < CELL_HEIGHT; row++)
-                memcpy(&rows[row][x], (const uint32_t *)&words + (size_t)row * CELL_WIDTH,
-                       sizeof(uint32_t) * CELL_WIDTH);
+                memcpy(&rows[row][x], (const uint32_t *)&words + (size_t)row * CELL_WIDTH, sizeof(uint32_t) * CELL_WIDTH);
         }
-        for (int row = 0; row < CELL_HEIGHT && y + row < tile->height; row++) {
-            if (tile->width == TILE_WIDTH)
-                memcpy(pixels + row_start(tile, y + row), rows[row], sizeof rows[row]);
-            else
-                memcpy(pixels + row_start(tile, y + row), rows[row], sizeof(uint32_t) * (size_t)tile->width);
-        }
+        for (int row = 0; tile->width < TILE_WIDTH && row < CELL_HEIGHT && y + row < tile->height; row++)
+            memcpy(pixels + row_start(tile, y + row), spare[row], sizeof(uint32_t) * (size_t)tile->width);
     }
 }
 
@@ -77,8 +70,7 @@ void resolve_tile(const Tile *tile, const Floats (*cells)[4], int step) {
     const Frame *frame = tile->work->frame;
     if (frame->target->format == PIXELS_FLOAT)
         resolve_floats(tile, cells, step);
-    else if (frame->linear)
-        resolve_bytes(tile, cells, step, true);
-    else
-        resolve_bytes(tile, cells, step, false);
+    else if (frame->hdr || !step) resolve_bytes(tile, cells, step, frame->linear, true);
+    else if (frame->linear) resolve_bytes(tile, cells, 1, true, false);
+    else resolve_bytes(tile, cells, 1, false, false);
 }

@@ -15,10 +15,12 @@ static void collect_triangles(const Work *work, Workspace *space, int index) {
 }
 
 static void clear(Tile *tile, const Floats background[4]) {
+    bool has_alpha = tile->work->has_alpha;
     for (int cell = 0; cell < CELLS; cell++) {
         tile->depth[cell] = floats(1);
         tile->triangle[cell] = ints(NO_TRIANGLE);
-        for (int c = 0; c < 4; c++) tile->color[cell][c] = background[c];
+        for (int c = 0; c < 3; c++) tile->color[cell][c] = background[c];
+        if (has_alpha) tile->color[cell][3] = background[3];
     }
 }
 
@@ -57,12 +59,19 @@ static void accumulate(Tile *tile, int sample) {
         return;
     }
     Floats share = floats(1 / (float)(sample + 1));
+    int channels = tile->work->has_alpha ? 4 : 3;
     for (int cell = 0; cell < CELLS; cell++) {
-        for (int c = 0; c < 4; c++) {
+        for (int c = 0; c < channels; c++) {
             Floats mean = tile->sum[cell][c], color = tile->color[cell][c];
             tile->sum[cell][c] = choose(less(absolute(mean), floats(INFINITY)), fused(color - mean, share, mean), mean);
         }
     }
+}
+
+/* The picture is far larger than the cache, and a tile's rows are too short for the processor to see a pattern. */
+static void prefetch_target(const Tile *tile) {
+    for (int y = 0; y < tile->height; y++)
+        for (int x = 0; x < tile->width; x += CACHE_LINE / 4) __builtin_prefetch((uint32_t *)tile->work->frame->target->pixels + row_start(tile, y) + x, 1, 2);
 }
 
 bool draw_tile(Work *work, Workspace *space, int index) {
@@ -79,10 +88,11 @@ bool draw_tile(Work *work, Workspace *space, int index) {
     tile->right = tile->left + (frame->watch.seen ? 1 : tile->width);
     tile->top = tile->bottom + (frame->watch.seen ? 1 : tile->height);
     tile->stopped = false;
-    tile->waiting_count = tile->piece_count = tile->lane_count = 0;
+    tile->waiting_count = 0;
     Floats background[4];
-    for (int c = 0; c < 4; c++) background[c] = floats(frame->background[c]);
+    for (int c = 0; c < 4; c++) background[c] = frame->hdr ? floats(frame->background[c]) : saturate(floats(frame->background[c]));
 
+    if (frame->target->format == PIXELS_BYTE) prefetch_target(tile);
     collect_triangles(work, space, index);
     if (!space->triangles.count) {
         resolve_tile(tile, &background, 0);

@@ -38,6 +38,7 @@ typedef struct {
 
     Piece pieces[KERNEL_BATCH + 1];
     int piece_count, lane_count;
+    bool has_large_triangles; /* so that a vector will seldom show more than a few */
     _Alignas(Ints) uint32_t lane_triangle[PLANE_LANES];
 
     Floats depth[CELLS], depth_if_kept[CELLS];
@@ -61,6 +62,12 @@ static inline bool shades_in_order(const Pipeline *pipeline) {
 
 static inline bool writes_depth_late(const Pipeline *pipeline) {
     return pipeline->state.depth_write && pipeline->kernel[SHADER_FRAGMENT].discards;
+}
+
+/* The index of the first pixel of one of the tile's rows. */
+static inline size_t row_start(const Tile *tile, int row) {
+    const Image *target = tile->work->frame->target;
+    return (size_t)(target->height - 1 - tile->y - row) * (size_t)target->width + (size_t)tile->x;
 }
 
 /* Marks the pixels where the span's triangles pass the depth test, and grows its cells round them (coverage.c). */
