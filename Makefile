@@ -62,7 +62,7 @@ run: all
 	  $(BUILD)/moonlit render "$(FILE)" -o $(BUILD)/preview.png && echo "No display, so the picture is in $(BUILD)/preview.png"; fi
 
 test: all $(C_TESTS) packages-test
-	MOONLIT_BUILD=$(abspath $(BUILD)) $(BUILD)/moonlit test --trust tests
+	MOONLIT_BUILD=$(abspath $(BUILD)) $(BUILD)/moonlit test --trust --timeout 120 tests
 
 sanitize:
 	$(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS="-O1 -g" EXTRA="-fsanitize=address,undefined -fno-sanitize-recover=all"

@@ -68,7 +68,6 @@ local function as_json(answer, with_vertices)
     settle_values(fragment)
     for _, vertex in ipairs(fragment.vertices) do settle_values(vertex) end
     if not with_vertices then fragment.vertices, answer.vertices = nil, nil end
-    fragment.interpreted = nil
   end
   answer.color, answer.first_nan = answer.color or json.null, answer.first_nan or json.null
   answer.covered = #answer.fragments > 0

@@ -65,6 +65,7 @@ function api.install(globals, project)
   globals.Mesh = class("Mesh", mesh.new, mesh.shapes)
   globals.Light = class("Light", nil, lights.constructors)
   globals.Image = class("Image", function(spec) return texture.texels(spec, IMAGE_FIELDS, render.texels) end, { load = function(path) return image.load(path) end })
+  globals.kernel_counts = native.kernel_counts
   globals.require = entry("require", function(name) return project:require(name) end)
   globals.dofile = entry("dofile", function(path) return project:chunk(path)() end)
   globals.loadfile = entry("loadfile", function(path, _, environment)

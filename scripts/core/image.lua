@@ -48,6 +48,18 @@ function methods.save(self, path)
   if not done then errors.raise("%s", problem) end
 end
 
+--- Compares two pictures of one size as they would be saved: the `mean` and `worst` error, from 0 to 1, and the `count`
+--- of pixels that are off by more than the tolerance.
+---@param self Image
+---@param other Image
+---@param tolerance number?
+---@return { mean: number, worst: number, count: integer }
+function methods.difference(self, other, tolerance)
+  check_self(self, "difference")
+  local _, found = native.compare_images(self, other, (tolerance or 2 / 255) * 255 + 1e-6)
+  return { mean = found.total / (255 * 3 * self.width * self.height), worst = found.worst / 255, count = found.count }
+end
+
 -- Pictures that something still uses, so that a reload decodes only the files that have changed.
 local loaded = setmetatable({}, { __mode = "v" })
 

@@ -38,7 +38,8 @@ for _, library in ipairs { string, utf8 } do
 end
 for _, f in pairs(coroutine) do models[f] = "it uses coroutines" end
 models[string.format] = "text"
-models[pcall], models[xpcall] = "it uses pcall", "it uses xpcall"
+models[pcall] = "pcall"
+models[xpcall] = function(f, _, ...) return pcall(f, ...) end
 models[math.random] = "it calls math.random, which changes state outside the function; use a hash of the position"
 models[math.randomseed] = models[math.random]
 

@@ -103,7 +103,8 @@ end
 ---@param name string
 ---@return any
 function Project:require_file(name)
-  local stem = name:gsub("%.lua$", ""):gsub("%f[%w_]([^/.]+)%.", "%1/")
+  local up, dotted = name:gsub("%.lua$", ""):match "^([./]*)(.*)"
+  local stem = up .. dotted:gsub("%.", "/")
   local path, problem = files.find { stem .. ".lua", stem .. "/init.lua" }
   if not path and self.trusted then return self:require_installed(name, problem) end
   if not path then errors.raise("module '%s' is not found: %s (installed and native modules need --trust)", name, problem) end

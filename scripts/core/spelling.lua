@@ -38,6 +38,7 @@ function spelling.nearest(word, names)
   local lower, best, least = word:lower(), nil, math.min(#word // 3, 2) + 1
   for _, name in ipairs(names) do
     local distance = #lower >= 3 and name:sub(1, #lower) == lower and 1 or edits(lower, name:lower())
+    if name:sub(1, 1) ~= word:sub(1, 1) then distance = distance + 0.5 end
     if distance < least then best, least = name, distance end
   end
   return best

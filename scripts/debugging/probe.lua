@@ -100,7 +100,7 @@ local function listeners_for(fragments)
   function listeners.event(event, level) return stepper:event(event, level) end
   function listeners.finish(origin, outputs)
     story.first_nan, sandbox.listener = location(origin or stepper.origin), nil
-    story[story.index and "clip_pos" or "interpreted"] = outputs
+    if story.index then story.clip_pos = outputs elseif story.result then story.result = outputs or story.result end
     story:finish()
   end
   return listeners

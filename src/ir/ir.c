@@ -40,7 +40,7 @@ static Scalar append(Ir *ir, Node model) {
         node->id = ir->lanes.count;
         node->scope = ir->scope;
         PUSH(ir->lanes, node);
-        ir->work += node->op <= OP_QUAD && node->type != TYPE_BOOL && node->op != OP_SELECT;
+        ir->work += node->op <= OP_QUAD && node->type != TYPE_BOOL;
     } else {
         node->id = ir->uniforms.count;
         PUSH(ir->uniforms, node);

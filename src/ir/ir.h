@@ -65,7 +65,7 @@ struct Ir {
     Map shared;
     Node *scope;
     int site;
-    int work; /* arithmetic nodes among `lanes` */
+    int work; /* nodes among `lanes` that compute a number */
 };
 
 typedef struct {

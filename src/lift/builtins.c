@@ -3,7 +3,7 @@
 
 #include "value/value.h"
 
-enum { MAX_UNPACKED = 250 };
+enum { MAX_UNPACKED = 250, MAX_MIXTURES = 16 };
 
 static Pack raised(Lifter *l, const char *message) { return pack_of(l, raise_here(l, message)); }
 static bool is_table(Pack arguments, int k) {
@@ -178,9 +178,54 @@ static bool call_known(Lifter *l, const Value *function, Pack arguments, Pack *r
     return pushed == arguments.count;
 }
 
+/* Runs an operation once for each value that its arguments may have, if those are a few integers and booleans. */
+static bool for_each_value(Lifter *l, Operation *operation, Pack arguments, const void *function, Pack *results) {
+    uint64_t mixtures = 1;
+    int first = -1;
+    for (int k = arguments.count - 1; k >= 0; k--) {
+        const Value *value = arguments.at[k];
+        bool is_integer = value->kind == VALUE_NUMBER && value->flag == ALWAYS;
+        if (push_known(l, value)) {
+            lua_pop(l->L, 1);
+            continue;
+        }
+        Range range = is_integer ? s_range(value->part[AS_INTEGER]) : value->kind == VALUE_BOOLEAN ? (Range){0, 1} : RANGE_ALL;
+        mixtures *= MIN((uint64_t)range.high - (uint64_t)range.low, (uint64_t)MAX_MIXTURES) + 1;
+        if (mixtures > MAX_MIXTURES) return false;
+        first = k;
+    }
+    Value *varying = arguments.at[first];
+    Range range = varying->kind == VALUE_BOOLEAN ? (Range){0, 1} : s_range(varying->part[AS_INTEGER]);
+    Pack values = new_pack(l, (int)(range.high - range.low + 1));
+    for (int k = 0; k < values.count; k++) values.at[k] = scalar_value(l, varying->kind == VALUE_BOOLEAN ? s_bool(k) : s_int(range.low + k));
+    Fork fork = fork_begin(l);
+    Guard left = ALWAYS;
+    for (int k = 0; k < values.count; k++) {
+        Guard here = k == values.count - 1 ? left : both(l, left, raw_equal(l, varying, values.at[k]));
+        arguments.at[first] = values.at[k];
+        if (fork_enter(l, &fork, here)) fork_leave(l, &fork, operation(l, arguments, function));
+        left = without(l, left, here);
+        set_lanes(l, both(l, fork.lanes, left));
+    }
+    arguments.at[first] = varying;
+    *results = fork_join(l, &fork);
+    return true;
+}
+
+/* A call that no lane can fail needs no protection. */
+static Pack b_pcall(Lifter *l, Pack arguments, const void *function) {
+    (void)function;
+    if (!arguments.count) return raised(l, "bad argument #1 to 'pcall' (value expected)");
+    int errors = l->errors;
+    Pack results = call(l, arguments.at[0], (Pack){arguments.at + 1, arguments.count - 1}), all = new_pack(l, results.count + 1);
+    if (l->errors != errors) refuse(l, "it uses pcall on code that may raise an error");
+    for (int k = 0; k < all.count; k++) all.at[k] = k ? results.at[k - 1] : boolean_value(l, ALWAYS);
+    return all;
+}
+
 static Pack b_pure(Lifter *l, Pack arguments, const void *function) {
     Pack results;
-    if (!call_known(l, function, arguments, &results))
+    if (!call_known(l, function, arguments, &results) && !for_each_value(l, b_pure, arguments, function, &results))
         refuse(l, "it gives a varying value, a table or a function to a string function");
     return results;
 }
@@ -188,7 +233,7 @@ static Pack b_pure(Lifter *l, Pack arguments, const void *function) {
 /* A function that spells its arguments as one string. */
 static Pack b_text(Lifter *l, Pack arguments, const void *function) {
     Pack results;
-    if (call_known(l, function, arguments, &results)) return results;
+    if (call_known(l, function, arguments, &results) || for_each_value(l, b_text, arguments, function, &results)) return results;
     Value *text = new_value(l, VALUE_TEXT, NULL);
     text->part[0] = s_int(trace_call(l, TRACE_TEXT, NULL, arguments, function));
     return pack_of(l, text);
@@ -216,7 +261,7 @@ static const struct {
     {"error", b_error, 0},
     {"print", b_print, 0},
     {"pure", b_pure, ALL},
-    {"text", b_text, ALL}, {"shown", b_shown, 0},
+    {"text", b_text, ALL}, {"shown", b_shown, 0}, {"pcall", b_pcall, 1},
 };
 
 Pack call_builtin(Lifter *l, const char *name, Value *function, Pack arguments) {

@@ -63,13 +63,14 @@ Pack call_intrinsic_on(Lifter *l, const Intrinsic *intrinsic, Pack arguments) {
     return for_each_case(l, intrinsic_case, arguments, arguments.count, intrinsic);
 }
 
-/* Recursion that lanes leave at different depths is inlined as deep as the guess. */
+/* From the first level that only some lanes reach, recursion is inlined as deep as the guess. */
 static bool may_recurse(Lifter *l, const Proto *proto) {
-    int levels = 0;
+    int levels = 0, calls = 0;
     Guard entered = l->lanes;
     for (const Frame *frame = l->frame; frame; frame = frame->caller) {
         if (frame->proto != proto) continue;
-        levels += frame->entered != entered;
+        calls++;
+        if (frame->entered != entered) levels = calls;
         entered = frame->entered;
     }
     if (l->frame && l->frame->depth >= MAX_CALL_DEPTH) refuse(l, "its calls go more than %d deep", MAX_CALL_DEPTH);

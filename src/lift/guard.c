@@ -3,6 +3,7 @@
 #include "ir/scalar.h"
 #include <stdlib.h>
 
+enum { LARGE_GUARD = 8 }; /* paths through its diagram */
 enum { SIMPLIFYING = -1 }; /* marks guard_simplify's entries in the memo */
 
 static bool recall(const Map *map, int a, int b, int c, Guard *result) {
@@ -91,6 +92,14 @@ Guard guard_of(Guards *guards, Scalar boolean) {
     if (!node->note) node->note = new_test(guards, boolean);
     return node->note;
 }
+
+static int count_paths(const Guards *guards, Guard guard, int limit) {
+    if (guard <= ALWAYS || limit <= 0) return 1;
+    int paths = count_paths(guards, guards->decisions.at[guard].yes, limit - 1);
+    return paths > limit ? paths : paths + count_paths(guards, guards->decisions.at[guard].no, limit - paths);
+}
+
+bool guard_is_large(const Guards *guards, Guard guard) { return count_paths(guards, guard, LARGE_GUARD) > LARGE_GUARD; }
 
 Guard guard_summary(Guards *guards, Guard guard) {
     const Decision *decision = &guards->decisions.at[guard];

@@ -35,6 +35,8 @@ void guard_spell(Guards *guards, Guard guard, Scalar scalar);
 /* The same lanes as one new test, which hides how they came about and so keeps later diagrams small. */
 Guard guard_summary(Guards *guards, Guard guard);
 
+bool guard_is_large(const Guards *guards, Guard guard);
+
 Guard guard_choose(Guards *guards, Guard test, Guard yes, Guard no);
 
 /* A guard, usually simpler, that agrees with this one on the lanes of `care`. */

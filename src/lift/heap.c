@@ -40,11 +40,11 @@ static void put(Lifter *l, Slot *slot, Value *value, Guard lanes, bool written) 
 
 /* Keeps a merge that took selects, so that the next read need not make them again. */
 static Value *tidy(Lifter *l, Slot *slot) {
-    Value *value = narrow(l, slot->content, l->lanes);
+    Value *whole = narrow(l, slot->content, l->lanes), *value = summarised(l, whole);
     int seen = 0;
     for (int k = 0; k < case_count(slot->content); k++)
         seen += both(l, case_at(slot->content, k).guard, l->lanes) != NEVER;
-    if (seen > case_count(value)) put(l, slot, value, l->lanes, false);
+    if (seen > case_count(value) || value != whole) put(l, slot, value, l->lanes, false);
     return value;
 }
 
@@ -56,10 +56,7 @@ Value *read_slot(Lifter *l, Object *object, Value *key) {
 void write_slot(Lifter *l, Object *object, Value *key, Value *value, Guard lanes) {
     if (lanes == NEVER) return;
     if (object->is_copy) refuse(l, "it changes a table or variable that a loop carries under two names");
-    Slot *slot = find_slot(l, object, key, true);
-    if (slot->content == l->nil && key->kind == VALUE_NUMBER && object->kind == OBJECT_TABLE)
-        l->oldest_grown = MIN(l->oldest_grown, object->serial);
-    put(l, slot, value, lanes, true);
+    put(l, find_slot(l, object, key, true), value, lanes, true);
 }
 
 void tidy_slots(Lifter *l, int since) {

@@ -43,6 +43,7 @@ static void emit_trap(Lifter *l, int trap, Guard lanes) {
 Value *raise_where(Lifter *l, Guard guard, const char *message) {
     Guard failing = both(l, l->lanes, guard);
     if (failing != NEVER) emit_trap(l, add_trap(l, (Trap){current_place(l), message}), failing);
+    l->errors += failing != NEVER;
     l->lanes = without(l, l->lanes, guard);
     return l->nil;
 }

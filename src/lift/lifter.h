@@ -131,9 +131,9 @@ struct Lifter {
     ARRAY(Guard) regions; /* open in the IR; the first is the whole kernel, and a loop is one too */
     Frame *frame;
     ARRAY(Change) changes;
-    int objects, visits, steps;
+    int objects, visits, steps, errors; /* how many there have been */
     int rolled_loops; /* that are open */
-    int oldest_grown; /* the least serial of a table that has got a new integer key */
+    int oldest_grown; /* the least serial of a table that has got a new key that is a known number */
     int guess_traps[GUESS_KINDS];
     Map strings, slots, reads, aliases, lists, loops, texture_names;
     Object *shown; /* a cell for the local that the debugger shows */
@@ -218,6 +218,7 @@ static inline Case case_at(Value *value, int k) {
 Value *union_value(Lifter *l, const Case *cases, int count); /* as they are */
 Value *merge(Lifter *l, const Case *cases, int count);       /* good for the lanes of their guards */
 Value *narrow(Lifter *l, Value *value, Guard lanes);
+Value *summarised(Lifter *l, Value *value); /* the same for the current lanes, with any large guard made small */
 Guard where_kind(Lifter *l, Value *value, ValueKind kind);
 Guard where_true(Lifter *l, Value *value);
 Guard where_equals(Lifter *l, Scalar integer, int64_t wanted);

@@ -2,15 +2,18 @@
  * list of outside tables stays one value, whose fields are such lists in turn. Anything else takes selects. */
 #include "lift/lifter.h"
 
+enum { SHORT_LIST = 4 };
+
 static Value *pick_by_selects(Lifter *l, Value **items, int count, Scalar index) {
     Case *cases = NEW(&l->arena, Case, count);
     Guard left = l->lanes;
     for (int k = 0; k < count; k++) {
-        Guard here = k == count - 1 ? left : both(l, left, where_equals(l, index, k));
+        Guard equal = count <= SHORT_LIST ? where_equals(l, index, k) : where(l, s_ieq(index, s_int(k)));
+        Guard here = k == count - 1 ? left : both(l, left, equal);
         cases[count - 1 - k] = (Case){here, items[k]};
         left = without(l, left, here);
     }
-    return merge(l, cases, count);
+    return summarised(l, merge(l, cases, count));
 }
 
 Value *spread_pick(Lifter *l, Value *value) {

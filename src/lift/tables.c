@@ -168,12 +168,13 @@ static void set_varying(Lifter *l, Object *object, Value *key, Value *value) {
     Guard whole;
     Scalar index = exact_integer(l, key, &whole);
     Range keys = storable_keys(l, object, index);
+    l->ir->work += (int)MAX(keys.high - keys.low, 0); /* the selects come later, when the slots are read */
     check_guess(l, GUESS_LIST_LENGTH, opposite(l, whole));
     if (whole != ALWAYS && l->request->lessons->misses[GUESS_LIST_LENGTH] > 2)
         refuse(l, "it stores under a varying fraction");
     for (int64_t k = 0; keys.low <= keys.high && k <= keys.high - keys.low; k++)
         write_slot(l, object, scalar_value(l, s_int(keys.low + k)), value,
-                   both(l, l->lanes, where_equals(l, index, keys.low + k)));
+                   both(l, l->lanes, where(l, s_ieq(index, s_int(keys.low + k)))));
 }
 
 void raw_set(Lifter *l, Value *table, Value *key, Value *value) {
@@ -200,6 +201,8 @@ void raw_set(Lifter *l, Value *table, Value *key, Value *value) {
     } else {
         if (known_integer(known, &integer) && integer <= MAX_VARYING_STORE)
             table->object->longest = MAX(table->object->longest, integer);
+        if (known->kind == VALUE_NUMBER && find_slot(l, table->object, known, true)->content == l->nil)
+            l->oldest_grown = MIN(l->oldest_grown, table->object->serial);
         write_slot(l, table->object, known, value, l->lanes);
     }
 }

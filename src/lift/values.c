@@ -228,6 +228,29 @@ Value *narrow(Lifter *l, Value *value, Guard lanes) {
     return merge_classes(l, &(Case){lanes, value}, 1);
 }
 
+/* What a list holds after many varying stores depends on every test along the way. Later guards need not know how. */
+Value *summarised(Lifter *l, Value *value) {
+    int count = case_count(value);
+    bool is_large = false;
+    for (int k = 0; k < count; k++) {
+        Case c = case_at(value, k);
+        is_large |= guard_is_large(&l->guards, guard_simplify(&l->guards, c.guard, l->lanes)) || guard_is_large(&l->guards, c.value->flag);
+    }
+    if (!is_large) return value;
+    Case *cases = NEW(&l->arena, Case, count);
+    Guard left = ALWAYS;
+    for (int k = 0; k < count; k++) {
+        Case c = case_at(value, k);
+        if (c.value->flag > ALWAYS) {
+            c.value = copy_value(l, c.value);
+            c.value->flag = guard_summary(&l->guards, c.value->flag);
+        }
+        cases[k] = (Case){k == count - 1 ? left : both(l, left, guard_summary(&l->guards, guard_simplify(&l->guards, c.guard, l->lanes))), c.value};
+        left = without(l, left, cases[k].guard);
+    }
+    return union_value(l, cases, count);
+}
+
 Guard where_kind(Lifter *l, Value *value, ValueKind kind) {
     if (value->kind != VALUE_UNION) return value->kind == kind ? ALWAYS : NEVER;
     Guard found = NEVER;

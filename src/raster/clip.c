@@ -45,9 +45,7 @@ static int cut(Point *points, int count, int axis, double bound, double side) {
     return total;
 }
 
-static float snapped(double value, double low, double high) {
-    return (float)(rint(fmin(fmax(value, low), high) * SUBPIXELS) / SUBPIXELS);
-}
+static float snapped(double value, double low, double high) { return (float)fmin(fmax(value, low), high) + SNAP - SNAP; }
 
 int clip_triangle(const Work *work, const Triangle *triangle, Position corners[MAX_CLIPPED_CORNERS]) {
     const Image *target = work->frame->target;

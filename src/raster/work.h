@@ -15,10 +15,15 @@ enum {
 };
 
 /* x and y are in pixels from the bottom left, and z is 0 at the near plane and 1 at the far one. All three are divided
- * by w, which is never zero, even outside the view. Inside the guard band x and y are whole subpixels. */
+ * by w, which is never zero, even outside the view. */
 typedef struct {
     float x, y, z, w;
 } Position;
+
+/* Adding this and taking it away again rounds a coordinate in the guard band to whole subpixels. Coverage always uses
+ * those. So does interpolation, lest a sliver extrapolate; but not in a clipped triangle, where a corner may be so far
+ * away that moving it would move what is near. */
+#define SNAP 0x1.8p15F
 
 enum { TRIANGLE_BACK = 1, TRIANGLE_CLIPPED = 2, TRIANGLE_DRAW_SHIFT = 2 };
 

@@ -149,7 +149,7 @@ static void cover_vector(Tile *tile, Span *span, int first, Rules rules) {
     Corners c;
     for (int k = 0; k < 3; k++) {
         gather_by(tile->work->positions, (Ints)fields[k], position);
-        c.x[k] = choose(plain, position[0], floats(0)), c.y[k] = choose(plain, position[1], floats(0)),
+        c.x[k] = choose(plain, position[0] + SNAP - SNAP, floats(0)), c.y[k] = choose(plain, position[1] + SNAP - SNAP, floats(0)),
         c.z[k] = position[2];
     }
     Setup setup;

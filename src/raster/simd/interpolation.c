@@ -88,7 +88,7 @@ INLINE Ints find_corners(Source source, const uint32_t *ids, Sharing sharing, co
             vertices[k][group] = triangle->corner[k];
             offsets[k][group] = (triangle->corner[k] - source.first_vertex) * source.records;
         }
-        if (source.wants_front) fields[3] = replace(fields[3], mask_of(lanes), &triangle->tag);
+        fields[3] = group ? replace(fields[3], mask_of(lanes), &triangle->tag) : (Floats)ints((int32_t)triangle->tag);
     }
     return (Ints)fields[3];
 }
@@ -100,6 +100,8 @@ INLINE void weigh(Source source, const uint32_t *ids, int first, int end, Sharin
     _Alignas(Ints) uint32_t vertices[3][LANES];
     Ints tags = find_corners(source, ids, sharing, &weights->groups[first], vertices, weights->offsets[first]);
     fetch_corners(source.positions, vertices, sharing, &weights->groups[first], corners);
+    Floats snap = choose(ints_equal(tags & TRIANGLE_CLIPPED, ints(0)), floats(SNAP), floats(0));
+    for (int k = 0; k < 3; k++) corners[k][0] = corners[k][0] + snap - snap, corners[k][1] = corners[k][1] + snap - snap;
     Floats front = choose(ints_equal(tags & TRIANGLE_BACK, ints(source.back_tag)), floats(0), floats(1));
     for (int v = first; v < end; v++) {
         if (source.wants_front) ((Floats *)source.in[FRAGMENT_FRONT].lane)[v] = front;

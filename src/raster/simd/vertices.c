@@ -3,12 +3,7 @@
 
 static const float LEAST_W = 1e-18F;
 
-INLINE Floats to_screen(Floats divided, int size) {
-    Floats half = floats((float)size / 2), at = fused(divided, half, half);
-    Mask inside = in_guard_band(at, size);
-    return choose(inside, to_floats(nearest(choose(inside, at, floats(0)) * (float)SUBPIXELS)) * (1.0F / SUBPIXELS),
-                  at);
-}
+INLINE Floats to_screen(Floats divided, int size) { return fused(divided, floats((float)size / 2), floats((float)size / 2)); }
 
 static void keep_positions(const Image *target, const Plane *clip, Position *to, int count) {
     for (int k = 0; k < count; k += LANES) {

@@ -1,0 +1,109 @@
+-- What the tests share. They run from the project's root, with --trust.
+local support = {}
+
+support.build = os.getenv "MOONLIT_BUILD" or "build"
+support.root = io.popen("pwd"):read "l"
+if support.build:sub(1, 1) ~= "/" then support.build = support.root .. "/" .. support.build end
+
+function support.quoted(word) return "'" .. tostring(word):gsub("'", "'\\''") .. "'" end
+
+function support.read(path)
+  local file <close> = io.open(path, "rb")
+  return file and file:read "a"
+end
+
+function support.write(path, text)
+  local file <close> = assert(io.open(path, "wb"))
+  file:write(text)
+end
+
+-- Gives the exit status, the standard output and the standard error.
+function support.shell(command)
+  local errors = os.tmpname()
+  local pipe = io.popen(("(%s) 2>%s"):format(command, errors))
+  local output = pipe:read "a"
+  local _, how, status = pipe:close()
+  local complaints = support.read(errors)
+  os.remove(errors)
+  return how == "exit" and status or -status, output, complaints
+end
+
+function support.wait_for(what, ready)
+  for _ = 1, 500 do
+    local result = ready()
+    if result then return result end
+    os.execute "sleep 0.02"
+  end
+  error("waited in vain for " .. what, 2)
+end
+
+function support.holds(text, part)
+  if not tostring(text):find(part, 1, true) then error(("expected %q in:\n%s"):format(part, text), 2) end
+end
+
+local Folder = {}
+Folder.__index = Folder
+
+-- A scratch folder, for a to-be-closed variable.
+function support.folder(files)
+  local self = setmetatable({ path = io.popen("mktemp -d"):read "l", started = {} }, Folder)
+  for name, text in pairs(files or {}) do self:write(name, text) end
+  return self
+end
+
+function Folder:write(name, text)
+  if name:find "/" then os.execute("mkdir -p " .. support.quoted(self.path .. "/" .. name:match "^.*/")) end
+  support.write(self.path .. "/" .. name, text)
+end
+
+function Folder:read(name) return support.read(self.path .. "/" .. name) end
+function Folder:shell(command) return support.shell(("cd %s && %s"):format(self.path, command)) end
+function Folder:moonlit(arguments) return self:shell(support.build .. "/moonlit " .. arguments) end
+function Folder:image(name) return Image.load(self.path .. "/" .. name) end
+
+-- Starts a program that is ended with the folder, and gives its process id.
+function Folder:start(command)
+  local _, id = self:shell(("{ %s </dev/null & echo $!; }"):format(command))
+  self.started[#self.started + 1] = id:match "%d+"
+  return id:match "%d+"
+end
+
+function Folder:__close()
+  for k = #self.started, 1, -1 do support.shell("kill " .. self.started[k]) end
+  os.execute("rm -rf " .. self.path)
+end
+
+-- A screen material's values at every pixel, unclamped.
+function support.screen(fragment, options)
+  options = options or {}
+  local material = Material { screen = true, preview = { hdr = true }, properties = options.declared, fragment = fragment }
+  options.declared, options.width, options.height = nil, options.width or 8, options.height or options.width or 8
+  options.samples, options.engine = options.samples or 1, options.engine or "native"
+  return render(material, options)
+end
+
+function support.each_pixel(image, visit)
+  for y = 0, image.height - 1 do
+    for x = 0, image.width - 1 do visit(image:pixel(x, y), x, y) end
+  end
+end
+
+function support.same_floats(a, b, tolerance)
+  support.each_pixel(a, function(color, x, y)
+    if color ~= b:pixel(x, y) then expect.near(color, b:pixel(x, y), tolerance or 0, ("pixel (%d, %d)"):format(x, y)) end
+  end)
+end
+
+function support.flat(color, fields)
+  fields = fields or {}
+  fields.fragment = fields.fragment or function() return color end
+  return Material(fields)
+end
+
+-- The instruction sets that this processor has, from the lowest.
+support.isas = {}
+for _, isa in ipairs { "baseline", "avx2", "avx512" } do
+  support.isas[#support.isas + 1] = pcall(render, Scene {}, { width = 1, height = 1, isa = isa }) and isa or nil
+end
+
+return support
