@@ -8,7 +8,7 @@
 
 BUILD ?= build
 FILE ?= materials/blinn_phong.lua
-MAKEFLAGS += -j$(shell nproc)
+MAKEFLAGS += $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc))
 
 # These are looked up at first use, after any missing package has been installed.
 once = $(eval $(1) := $(2))$($(1))
@@ -35,7 +35,7 @@ OBJECTS = $(SOURCES:%.c=$(BUILD)/%.o) $(foreach isa,$(ISAS),$(SIMD:%.c=$(BUILD)/
 C_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/c/*_test.c))
 C_FILES = $(shell find src tests -name '*.[ch]')
 
-.PHONY: all run test sanitize lint format bench assets clean packages-build packages-test
+.PHONY: all run test sanitize lint format bench assets clean packages-build packages-test packages-lint
 all: $(BUILD)/moonlit
 
 packages-build:
@@ -65,7 +65,32 @@ test: all $(C_TESTS) packages-test
 	MOONLIT_BUILD=$(abspath $(BUILD)) $(BUILD)/moonlit test --trust --timeout 120 tests
 
 sanitize:
-	$(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS="-O1 -g" EXTRA="-fsanitize=address,undefined -fno-sanitize-recover=all"
+	LSAN_OPTIONS=suppressions=$(abspath tests/leaks.supp):print_suppressions=0 $(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS="-O1 -g" EXTRA="-fsanitize=address,undefined -fno-sanitize-recover=all"
+
+LUA_LANGUAGE_SERVER ?= lua-language-server
+TIDIED = $(patsubst %,$(BUILD)/%.tidy,$(filter %.c,$(C_FILES)))
+
+packages-lint: packages-build
+	@scripts/packages.sh lint
+
+$(BUILD)/%.tidy: % .clang-tidy $(filter %.h,$(C_FILES)) | packages-lint
+	@mkdir -p $(@D) && echo "tidy $<" && clang-tidy --quiet $< -- $(LANGUAGE) $(if $(findstring avx512,$(ISAS)),$(ISA_avx512)) 2>$@.log && touch $@
+
+lint: $(TIDIED)
+	clang-format --dry-run -Werror $(C_FILES)
+	luacheck --quiet scripts materials tests
+	$(MAKE) all BUILD=$(BUILD)/strict CFLAGS=-O2 EXTRA=-Werror
+	$(LUA_LANGUAGE_SERVER) --check=. --checklevel=Warning --logpath=$(abspath $(BUILD))/luals
+
+format:
+	clang-format -i $(C_FILES)
+
+bench: all
+	$(BUILD)/moonlit run --trust tests/bench/all.lua
+
+assets: all
+	$(BUILD)/moonlit run scripts/tools/make_assets.lua
+	$(BUILD)/moonlit run scripts/tools/contact_sheet.lua $(sort $(wildcard materials/*.lua))
 
 clean:
 	rm -rf $(BUILD)

@@ -11,6 +11,8 @@ package.searchers = {
   table.unpack(package.searchers, 2),
 }
 package.loaded.native = native
-for name, intrinsic in pairs(native.intrinsics) do _G[name] = intrinsic end
+for name, intrinsic in pairs(native.intrinsics) do
+  _G[name] = intrinsic
+end
 
 return require("commands.main")(arguments)

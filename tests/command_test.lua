@@ -15,7 +15,8 @@ end
 
 describe("render", function()
   it("sets properties from the command line and from a preset", function()
-    local folder <close> = support.folder { ["m.lua"] = TINTED, ["dim.lua"] = "return { gain = 0.2, tint = Color '#ff0000' }" }
+    local folder <close> =
+      support.folder { ["m.lua"] = TINTED, ["dim.lua"] = "return { gain = 0.2, tint = Color '#ff0000' }" }
     expect.equal(pixels(folder, "--set tint=#ff8800"), { 255, 136, 0, 255 })
     expect.equal(pixels(folder, "--set tint=0,1,0 --set=gain=0.4"), { 0, 102, 0, 255 })
     expect.equal(pixels(folder, "--set map=black"), { 0, 0, 0, 255 })
@@ -24,7 +25,10 @@ describe("render", function()
 
   it("draws frame k at time + k / fps, top row first", function()
     local folder <close> = support.folder { ["m.lua"] = "print 'chatter' io.write 'more' " .. TINTED }
-    expect.equal(pixels(folder, "--set on=false --size 1x2 --time 0.2 --fps 5 --frames 2"), { 51, 0, 191, 255, 51, 0, 64, 255, 102, 1, 191, 255, 102, 1, 64, 255 })
+    expect.equal(
+      pixels(folder, "--set on=false --size 1x2 --time 0.2 --fps 5 --frames 2"),
+      { 51, 0, 191, 255, 51, 0, 64, 255, 102, 1, 191, 255, 102, 1, 64, 255 }
+    )
   end)
 
   it("writes numbered pictures, and takes odd names as they are", function()
@@ -41,35 +45,55 @@ describe("render", function()
     expect.equal((folder:moonlit "render broken.lua -o out.png"), 1)
     support.holds(select(3, folder:moonlit "render m.lua --set map=out.png -o out.png"), "would overwrite")
     support.holds(select(3, folder:moonlit "render m.lua -o nowhere/out.png"), "cannot write nowhere/out.png")
-    expect.equal({ folder:read "out.png", select(2, folder:shell "ls -A") }, { before, "broken.lua\nm.lua\nout.png\n", "" })
+    expect.equal(
+      { folder:read "out.png", select(2, folder:shell "ls -A") },
+      { before, "broken.lua\nm.lua\nout.png\n", "" }
+    )
   end)
 
   it("fails plainly on a full disk", function()
     local folder <close> = support.folder { ["m.lua"] = TINTED }
-    expect.equal({ folder:moonlit "render m.lua --size 64x64 -o - >/dev/full" }, { 1, "", "standard output: No space left on device\n" })
+    expect.equal(
+      { folder:moonlit "render m.lua --size 64x64 -o - >/dev/full" },
+      { 1, "", "standard output: No space left on device\n" }
+    )
   end)
 
   it("reads a file as people really save it", function()
-    local folder <close> = support.folder { ["m.lua"] = "\xef\xbb\xbf" .. "return require '材料 一.Tinted'\r\n", ["材料 一/tinted.LUA"] = "#!moonlit\r\n" .. TINTED:gsub("\n", "\r\n") }
+    local folder <close> = support.folder {
+      ["m.lua"] = "\xef\xbb\xbf" .. "return require '材料 一.Tinted'\r\n",
+      ["材料 一/tinted.LUA"] = "#!moonlit\r\n" .. TINTED:gsub("\n", "\r\n"),
+    }
     expect.equal(pixels(folder), { 255, 255, 255, 255 })
   end)
 
   it("gives the same picture on every run", function()
-    local folder <close> = support.folder { ["m.lua"] = [[
+    local folder <close> = support.folder {
+      ["m.lua"] = [[
       local sum = math.random()
       for name in pairs { alpha = 1, beta = 2, gamma = 3, delta = 4, epsilon = 5 } do sum = sum * 7 % 1 + #name / 13 end
-      return Material { screen = true, fragment = function() return frac(sum * float3(1, 99, 9999)) end }]] }
+      return Material { screen = true, fragment = function() return frac(sum * float3(1, 99, 9999)) end }]],
+    }
     local first = pixels(folder)
-    for _ = 1, 3 do expect.equal(pixels(folder), first) end
+    for _ = 1, 3 do
+      expect.equal(pixels(folder), first)
+    end
   end)
 end)
 
 describe("a wrong command line gives status 2:", function()
   for arguments, message in pairs {
-    ["rendr m.lua"] = "did you mean 'render'?", ["render m.lua"] = "needs -o", ["render m.lua -o a.png --szie 2x2"] = "did you mean --size?",
-    ["render m.lua -o a.png --size 2"] = "1280x720", ["render m.lua -o a.png --size 32769x1"] = "32,768", ["render m.lua -o a.txt"] = ".png",
-    ["render m.lua -o a.png --frames 2"] = "cannot go into one picture", ["render m.lua -o a.png --set tnit=1"] = "did you mean 'tint'?",
-    ["render m.lua -o a.png --set on=2"] = "is a boolean", ["check"] = "usage", ["new a.lua --from tooon"] = "did you mean 'toon'?",
+    ["rendr m.lua"] = "did you mean 'render'?",
+    ["render m.lua"] = "needs -o",
+    ["render m.lua -o a.png --szie 2x2"] = "did you mean --size?",
+    ["render m.lua -o a.png --size 2"] = "1280x720",
+    ["render m.lua -o a.png --size 32769x1"] = "32,768",
+    ["render m.lua -o a.txt"] = ".png",
+    ["render m.lua -o a.png --frames 2"] = "cannot go into one picture",
+    ["render m.lua -o a.png --set tnit=1"] = "did you mean 'tint'?",
+    ["render m.lua -o a.png --set on=2"] = "is a boolean",
+    ["check"] = "usage",
+    ["new a.lua --from tooon"] = "did you mean 'toon'?",
   } do
     it(arguments, function()
       local folder <close> = support.folder { ["m.lua"] = TINTED }
@@ -82,7 +106,10 @@ end)
 
 it("new writes materials that check, and never overwrites", function()
   local folder <close> = support.folder { ["mine.lua"] = "mine" }
-  expect.equal({ (folder:moonlit "new a.lua"), (folder:moonlit "new b.lua --from terrain"), (folder:moonlit "check a.lua b.lua") }, { 0, 0, 0 })
+  expect.equal(
+    { (folder:moonlit "new a.lua"), (folder:moonlit "new b.lua --from terrain"), (folder:moonlit "check a.lua b.lua") },
+    { 0, 0, 0 }
+  )
   expect.equal({ (folder:moonlit "new mine.lua"), folder:read "mine.lua" }, { 1, "mine" })
 end)
 

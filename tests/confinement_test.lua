@@ -1,9 +1,14 @@
 local support = require "support"
 
 local function run(script, options)
-  local folder <close> = support.folder { ["work/s.lua"] = script, ["secret.txt"] = "hunter2 is the word", ["work/code.lua"] = string.dump(function() end) }
+  local folder <close> = support.folder {
+    ["work/s.lua"] = script,
+    ["secret.txt"] = "hunter2 is the word",
+    ["work/code.lua"] = string.dump(function() end),
+  }
   folder:shell "ln -s .. work/up && ln -s ../secret.txt work/leak.lua"
-  local status, output, message = folder:shell(("cd work && %s/moonlit run %s s.lua"):format(support.build, options or ""))
+  local status, output, message =
+    folder:shell(("cd work && %s/moonlit run %s s.lua"):format(support.build, options or ""))
   return status, output .. message, folder:read "made" or folder:read "made.png"
 end
 
@@ -35,14 +40,19 @@ describe("without --trust a script cannot", function()
     end)
   end
 
-  it("change what moonlit itself runs on", function()
-    expect.equal({ run [[
+  it(
+    "change what moonlit itself runs on",
+    function()
+      expect.equal({
+        run [[
       string.match, string.sub, table.concat = nil, nil, nil
       assert(type(getmetatable "") ~= "table" and type(getmetatable(world)) ~= "table" and type(getmetatable(float2(0))) ~= "table")
       assert(not pcall(require, "native") and not pcall(require, "core.files"))
       function string.twice(s) return s .. s end
-      render(Scene {}, { width = 1 }):save(("a"):twice() .. ".png")]] }, { 0, "" })
-  end)
+      render(Scene {}, { width = 1 }):save(("a"):twice() .. ".png")]],
+      }, { 0, "" })
+    end
+  )
 end)
 
 it("with --trust it can", function() expect.equal({ run("os.execute 'touch ../made'", "--trust") }, { 0, "", "" }) end)

@@ -1,9 +1,17 @@
 local support = require "support"
 
-local function material(body) return "return Material {\n  properties = { tint = Color(1, 1, 1) },\n  fragment = function(i, p)\n" .. body .. "\n  end,\n}\n" end
+local function material(body)
+  return "return Material {\n  properties = { tint = Color(1, 1, 1) },\n  fragment = function(i, p)\n"
+    .. body
+    .. "\n  end,\n}\n"
+end
 
 local function failure(source, options)
-  local folder <close> = support.folder { ["m.lua"] = source, ["helper.lua"] = "return function(v)\n  return v.x.y\nend", ["bad.png"] = "\x89PNG junk" }
+  local folder <close> = support.folder {
+    ["m.lua"] = source,
+    ["helper.lua"] = "return function(v)\n  return v.x.y\nend",
+    ["bad.png"] = "\x89PNG junk",
+  }
   local status, _, message = folder:moonlit("render m.lua --size 16x16 -o out.png " .. (options or ""))
   expect.equal({ status, (folder:read "out.png") }, { 1 }, message)
   return message
@@ -15,12 +23,24 @@ describe("a fault in a shader names its line and the way out, in both engines:",
     ["a misspelt input"] = { "return i.nromal", "did you mean 'normal'?" },
     ["a misspelt field of world"] = { "return world.tiem", "did you mean 'time'?" },
     ["a GLSL name"] = { "return mix(0, 1, i.uv.x)", "moonlit spells mix as lerp" },
-    ["an assignment to v.x"] = { "local v = i.normal\nv.x = 1\nreturn v", "m.lua:5: vectors and matrices cannot be changed" },
-    ["a misspelt local"] = { "local light = 1\nreturn i.normal * lihgt", "'lihgt' is not defined: did you mean 'light'?" },
+    ["an assignment to v.x"] = {
+      "local v = i.normal\nv.x = 1\nreturn v",
+      "m.lua:5: vectors and matrices cannot be changed",
+    },
+    ["a misspelt local"] = {
+      "local light = 1\nreturn i.normal * lihgt",
+      "'lihgt' is not defined: did you mean 'light'?",
+    },
     ["unequal sizes"] = { "return p.tint * i.normal", "m.lua:4: '*' got a float4 and a float3" },
     ["a result of the wrong kind"] = { "local a = 1\nreturn i.uv * a", "m.lua:5: the colour returned is a float2" },
-    ["the user's own error"] = { "if i.pixel.x > 9 then error('at ' .. math.floor(i.uv.y * 0) + 7) end return 1", "m.lua:4: at 7\n  at pixel (" },
-    ["a fault in a module"] = { "local f = f or helper\nlocal v = f(i.uv)\nreturn v", "helper.lua:2: attempt to index a number value" },
+    ["the user's own error"] = {
+      "if i.pixel.x > 9 then error('at ' .. math.floor(i.uv.y * 0) + 7) end return 1",
+      "m.lua:4: at 7\n  at pixel (",
+    },
+    ["a fault in a module"] = {
+      "local f = f or helper\nlocal v = f(i.uv)\nreturn v",
+      "helper.lua:2: attempt to index a number value",
+    },
     ["the call that led there"] = { "local v = helper(i.uv)\nreturn v", "called from m.lua:4" },
     ["a fault in our own module"] = { "return lighting.ggx({}, i.normal, i.normal)", "m.lua:4: dot takes" },
     ["endless recursion"] = { "local function f(n) return 1 + f(n + 1) end\nreturn f(i.uv.x)", "m.lua:4: " },
@@ -36,43 +56,83 @@ end)
 describe("a fault in a file names its line:", function()
   for name, case in pairs {
     ["syntax"] = { material "if i.uv.x != 1 then end", "m.lua:4: ", "Lua writes ~=" },
-    ["a misspelt field"] = { "return Material {\n fragment = print,\n blnd = 'add',\n}", "m.lua:3: a Material has no field 'blnd'; did you mean 'blend'?" },
-    ["a misspelt option"] = { "return Material {\n fragment = print,\n cull = 'bakc',\n}", "m.lua:3: ", "did you mean 'back'?" },
-    ["a missing texture"] = { "\nlocal t = Texture 'bda.png'", "m.lua:2: there is no file bda.png; did you mean 'bad.png'?" },
+    ["a misspelt field"] = {
+      "return Material {\n fragment = print,\n blnd = 'add',\n}",
+      "m.lua:3: a Material has no field 'blnd'; did you mean 'blend'?",
+    },
+    ["a misspelt option"] = {
+      "return Material {\n fragment = print,\n cull = 'bakc',\n}",
+      "m.lua:3: ",
+      "did you mean 'back'?",
+    },
+    ["a missing texture"] = {
+      "\nlocal t = Texture 'bda.png'",
+      "m.lua:2: there is no file bda.png; did you mean 'bad.png'?",
+    },
     ["a corrupt texture"] = { "\nlocal t = Texture 'bad.png'", "m.lua:2: bad.png: the picture is cut short" },
     ["a missing module"] = { "require 'helpre'", "m.lua:1: module 'helpre' is not found" },
     ["no return"] = { "local m = Material { fragment = print }", "m.lua:1: the file must end with `return Material" },
     ["index 0"] = { "Mesh { positions = { float3(0) }, indices = { 1, 1, 0 } }", "m.lua:1: indices[3] is 0" },
     ["unequal lists"] = { "Mesh { positions = { float3(0) }, uvs = {}, indices = {} }", "1 positions but 0 uvs" },
-    ["a misspelt object field"] = { "return Scene { objects = {\n{ mesh = Mesh.cube(),\n postion = float3(0) } } }", "m.lua:3: objects[1] has no field 'postion'" },
-    ["an object's wrong property"] = { "return Scene { objects = { { mesh = Mesh.cube(), properties = { a = 1 } } } }", "m.lua:1: the material has no property 'a'" },
-    ["a camera with no direction"] = { "return Scene { camera = { position = float3(0) } }", "'position' and 'target' are the same" },
+    ["a misspelt object field"] = {
+      "return Scene { objects = {\n{ mesh = Mesh.cube(),\n postion = float3(0) } } }",
+      "m.lua:3: objects[1] has no field 'postion'",
+    },
+    ["an object's wrong property"] = {
+      "return Scene { objects = { { mesh = Mesh.cube(), properties = { a = 1 } } } }",
+      "m.lua:1: the material has no property 'a'",
+    },
+    ["a camera with no direction"] = {
+      "return Scene { camera = { position = float3(0) } }",
+      "'position' and 'target' are the same",
+    },
     ["near past far"] = { "return Scene { camera = { near = 5, far = 5 } }", "'near' (5) must be less" },
-    ["children in a ring"] = { "local o = {} o.children = { o } return Scene { objects = { o } }", "does not lead back" },
-    ["a vertex's wrong size"] = { "return Material { fragment = print, vertex = function(v)\nreturn { position = v.uv } end }", "m.lua:2: the 'position' that vertex returns is a float2" },
-    ["too many varyings"] = { "return Material { fragment = print, vertex = function(v) local t = {} for k = 1, 65 do t[k] = v.color end return t end }", "limit of 256 interpolated" },
+    ["children in a ring"] = {
+      "local o = {} o.children = { o } return Scene { objects = { o } }",
+      "does not lead back",
+    },
+    ["a vertex's wrong size"] = {
+      "return Material { fragment = print, vertex = function(v)\nreturn { position = v.uv } end }",
+      "m.lua:2: the 'position' that vertex returns is a float2",
+    },
+    ["too many varyings"] = {
+      "return Material { fragment = print, vertex = function(v) local t = {} for k = 1, 65 do t[k] = v.color end return t end }",
+      "limit of 256 interpolated",
+    },
     ["a file that loads itself"] = { "return Material.load 'm.lua'", "loads itself" },
     ["UTF-16"] = { "\xff\xfer\0e\0", "m.lua:1: the file is saved as UTF-16" },
   } do
     it(name, function()
       local message = failure(case[1])
-      for k = 2, #case do support.holds(message, case[k]) end
+      for k = 2, #case do
+        support.holds(message, case[k])
+      end
     end)
   end
 end)
 
 describe("a runaway", function()
-  it("in a shader stops at its loop", function()
-    support.holds(failure(material "local x = i.uv.x\nwhile x < 2 do x = x * 0.5 end\nreturn x"), "m.lua:5: this loop is past the limit of 2^24 trips")
-  end)
+  it(
+    "in a shader stops at its loop",
+    function()
+      support.holds(
+        failure(material "local x = i.uv.x\nwhile x < 2 do x = x * 0.5 end\nreturn x"),
+        "m.lua:5: this loop is past the limit of 2^24 trips"
+      )
+    end
+  )
 
   it("is not one at exactly the limit", function()
     local function count_to(limit)
-      return support.screen(function(i)
-        local n = 0
-        for _ = math.ceil(i.uv.x), limit do n = n + 1 end
-        return n
-      end, { width = 1 }):pixel(0, 0).r
+      return support
+        .screen(function(i)
+          local n = 0
+          for _ = math.ceil(i.uv.x), limit do
+            n = n + 1
+          end
+          return n
+        end, { width = 1 })
+        :pixel(0, 0).r
     end
     expect.equal(count_to(1 << 24), 1 << 24)
     expect.error(function() count_to((1 << 24) + 1) end, "2^24")
@@ -85,27 +145,36 @@ describe("a runaway", function()
     ["inside an error handler"] = "xpcall(function() while true do end end, function() while true do end end)",
     ["in update"] = "return Scene { update = function() while true do end end }",
   } do
-    it(name .. " stops at its line", function() support.holds(failure("\n" .. loop, "--timeout 0.1"), "m.lua:2: stopped") end)
+    it(
+      name .. " stops at its line",
+      function() support.holds(failure("\n" .. loop, "--timeout 0.1"), "m.lua:2: stopped") end
+    )
   end
 end)
 
 describe("an error in a shader", function()
   local function fragment(i) return assert(i.pixel.x + i.pixel.y < 250 and 1) end
 
-  it("fails only if a pixel gets there", function()
-    expect.equal(support.screen(fragment, { width = 100 }):pixel(99, 0).r, 1)
-  end)
+  it(
+    "fails only if a pixel gets there",
+    function() expect.equal(support.screen(fragment, { width = 100 }):pixel(99, 0).r, 1) end
+  )
 
   it("names the same pixel for any number of threads", function()
     local messages = {}
-    for threads = 1, 4 do messages[threads] = select(2, pcall(support.screen, fragment, { width = 300, threads = threads })) end
+    for threads = 1, 4 do
+      messages[threads] = select(2, pcall(support.screen, fragment, { width = 300, threads = threads }))
+    end
     support.holds(messages[1], "at pixel (")
     expect.equal(messages, { messages[1], messages[1], messages[1], messages[1] })
   end)
 
   it("is nobody's after a discard", function()
     for _, engine in ipairs { "native", "lua" } do
-      support.screen(function(i) return i.uv.x < 0.5 and discard() or assert(i.uv.x >= 0.5) and 1 end, { engine = engine })
+      support.screen(
+        function(i) return i.uv.x < 0.5 and discard() or assert(i.uv.x >= 0.5) and 1 end,
+        { engine = engine }
+      )
     end
   end)
 end)

@@ -5,10 +5,16 @@ describe("agrees with the stock lua5.4 program:", function()
     it(name, function()
       local path = support.root .. "/tests/language/" .. name .. ".lua"
       local f = dofile(path)
-      local _, wanted = support.shell(("lua5.4 -e 'local f = dofile %q for y = 31, 0, -1 do for x = 0, 31 do print(f(x, y)) end end'"):format(path))
+      local _, wanted = support.shell(
+        ("lua5.4 -e 'local f = dofile %q for y = 31, 0, -1 do for x = 0, 31 do print(f(x, y)) end end'"):format(path)
+      )
       local function fragment(i) return f(math.floor(i.pixel.x), math.floor(i.pixel.y)) end
-      local image, next_value = support.screen(fragment, { width = 32, engine = name:find "^pcall" and "lua" or "native" }), wanted:gmatch "%S+"
-      support.each_pixel(image, function(color, x, y) expect.near(color.r, tonumber(next_value()), 1e-6, x .. ", " .. y) end)
+      local image, next_value =
+        support.screen(fragment, { width = 32, engine = name:find "^pcall" and "lua" or "native" }), wanted:gmatch "%S+"
+      support.each_pixel(
+        image,
+        function(color, x, y) expect.near(color.r, tonumber(next_value()), 1e-6, x .. ", " .. y) end
+      )
     end)
   end
 end)
@@ -45,7 +51,10 @@ describe("random programs", function()
     it("agree with the stock VM, batch " .. batch, function()
       local native = 0
       for seed = batch * 25 + 1, batch * 25 + 25 do
-        local verdict, reason = judge.verdict(generator.source(generator.body(seed)), { isa = support.isas[batch % #support.isas + 1], fast = batch >= 9 })
+        local verdict, reason = judge.verdict(
+          generator.source(generator.body(seed)),
+          { isa = support.isas[batch % #support.isas + 1], fast = batch >= 9 }
+        )
         assert(verdict ~= "differs", ("seed %d: %s"):format(seed, reason))
         native = native + (verdict == "falls back" and 0 or 1)
       end

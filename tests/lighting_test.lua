@@ -2,7 +2,11 @@ local laws, lighting = require "moonlit.laws", require "moonlit.lighting"
 
 -- doc/testing.md says why.
 local BREAKS = {
-  lambert = {}, phong = {}, blinn_phong = {}, oren_nayar = {}, ggx = {},
+  lambert = {},
+  phong = {},
+  blinn_phong = {},
+  oren_nayar = {},
+  ggx = {},
   half_lambert = { conserves_energy = "makes light", reciprocal = "not reciprocal" },
   toon = { conserves_energy = "makes light", reciprocal = "not reciprocal" },
 }
@@ -11,8 +15,15 @@ for name, broken in pairs(BREAKS) do
   describe(name, function()
     for _, law in ipairs { "conserves_energy", "reciprocal", "never_negative", "finite" } do
       it((broken[law] and "by design breaks " or "obeys ") .. law, function()
-        if broken[law] then return expect.error(function() laws[law](lighting[name]) end, broken[law]) end
-        for _, surface in ipairs(name == "ggx" and { { roughness = 0 }, {}, { roughness = 1 }, { roughness = 0.2, metallic = 1 } } or { { roughness = 0.1 }, { roughness = 0.9 } }) do
+        if broken[law] then
+          return expect.error(function() laws[law](lighting[name]) end, broken[law])
+        end
+        for _, surface in
+          ipairs(
+            name == "ggx" and { { roughness = 0 }, {}, { roughness = 1 }, { roughness = 0.2, metallic = 1 } }
+              or { { roughness = 0.1 }, { roughness = 0.9 } }
+          )
+        do
           laws[law](lighting[name], surface)
         end
       end)
@@ -31,8 +42,14 @@ describe("the laws", function()
   end)
 
   it("catch the usual mistakes", function()
-    expect.error(function() laws.never_negative(function(s, l) return s.albedo * dot(s.normal, l) end) end, "negative")
-    expect.error(function() laws.finite(function(s, l, v) return dot(s.normal, normalize(l + v)) end) end, "not finite")
-    expect.error(function() laws.conserves_energy(function(s, l) return 1.03 * saturate(dot(s.normal, l)) end) end, "1.03")
+    expect.error(function()
+      laws.never_negative(function(s, l) return s.albedo * dot(s.normal, l) end)
+    end, "negative")
+    expect.error(function()
+      laws.finite(function(s, l, v) return dot(s.normal, normalize(l + v)) end)
+    end, "not finite")
+    expect.error(function()
+      laws.conserves_energy(function(s, l) return 1.03 * saturate(dot(s.normal, l)) end)
+    end, "1.03")
   end)
 end)

@@ -23,7 +23,9 @@ return Material {
 
 -- This JSON is Lua, once its brackets and keys are.
 local function decode(text)
-  text = text:gsub('"[^"]*"', function(s) return (s:gsub("[%[%]]", function(c) return "\\" .. c:byte() end):gsub("\\u(%x%x%x%x)", "\\u{%1}")) end)
+  text = text:gsub('"[^"]*"', function(s)
+    return (s:gsub("[%[%]]", function(c) return "\\" .. c:byte() end):gsub("\\u(%x%x%x%x)", "\\u{%1}"))
+  end)
   return assert(load("local null return " .. text:gsub("%[", "{"):gsub("%]", "}"):gsub('("[%w_]*"): ', "[%1] = ")))()
 end
 
@@ -36,7 +38,9 @@ end
 
 local function steps_named(story, name)
   local found = {}
-  for _, step in ipairs(story.steps) do found[#found + 1] = step.name == name and step or nil end
+  for _, step in ipairs(story.steps) do
+    found[#found + 1] = step.name == name and step or nil
+  end
   return found
 end
 
@@ -47,7 +51,11 @@ for _, engine in ipairs { "native", "lua" } do
     it("gives the inputs, and each local with its line, through helpers", function()
       local answer = at(2)
       expect.equal({ answer.inputs.pixel, answer.object, answer.pass, answer.engine }, { { 2.5, 6.5 }, 1, 1, engine })
-      expect.equal({ steps_named(answer, "wave")[1].line, steps_named(answer, "noise")[1].line, steps_named(answer, "noise")[1].file }, { 2, 9, "m.lua" })
+      expect.equal({
+        steps_named(answer, "wave")[1].line,
+        steps_named(answer, "noise")[1].line,
+        steps_named(answer, "noise")[1].file,
+      }, { 2, 9, "m.lua" })
       expect.equal(answer.prints, { "x is 2.5\t6.5\tnil" })
       local read = steps_named(answer, "tex2D")[1]
       expect.near({ read.line, read.uv, read.level }, { 12, { 0.3125, 0.8125 }, 5 })
@@ -55,7 +63,9 @@ for _, engine in ipairs { "native", "lua" } do
 
     it("shows the very number that was drawn", function()
       local image = render(load(MATERIAL)(), { width = 8, height = 8, samples = 1, engine = engine })
-      for x = 0, 3 do expect.near(steps_named(at(x), "noise")[1].value, image:pixel(x, 1).r, engine == "lua" and 6e-8 or 1e-9) end
+      for x = 0, 3 do
+        expect.near(steps_named(at(x), "noise")[1].value, image:pixel(x, 1).r, engine == "lua" and 6e-8 or 1e-9)
+      end
     end)
 
     it("folds a long loop, and keeps its last trip", function()
@@ -70,7 +80,8 @@ for _, engine in ipairs { "native", "lua" } do
     end)
 
     it("explains the corners, and what was blended or discarded", function()
-      local answer = probe([[
+      local answer = probe(
+        [[
         local function sheet(z, fields) return { mesh = Mesh.quad(), scale = 9, position = float3(0, 0, z), material = Material(fields) } end
         return Scene { color_space = "gamma", objects = {
           sheet(0, { fragment = function() return 1 end }),
@@ -79,8 +90,13 @@ for _, engine in ipairs { "native", "lua" } do
             return { uv = doubled }
           end }),
           sheet(0.2, { blend = "add", fragment = function() discard() end }),
-        } }]], "1 1 --vertices --engine " .. engine)
-      expect.equal({ #answer.fragments, answer.object, answer.triangle, answer.fragments[3].discarded, answer.color }, { 3, 2, 2, true, { 0.75, 0.75, 0.75, 1 } })
+        } }]],
+        "1 1 --vertices --engine " .. engine
+      )
+      expect.equal(
+        { #answer.fragments, answer.object, answer.triangle, answer.fragments[3].discarded, answer.color },
+        { 3, 2, 2, true, { 0.75, 0.75, 0.75, 1 } }
+      )
       expect.equal({ answer.vertices[2].index, steps_named(answer.vertices[2], "doubled")[1].value }, { 4, { 2, 2 } })
     end)
   end)
@@ -88,13 +104,15 @@ end
 
 describe("the probe", function()
   it("finds a NaN that was made in the vertex function, or from properties alone", function()
-    local source = "return Material { properties = { zero = 0.0 }, vertex = function(v, p)\nlocal bad = v.uv.x / p.zero\nreturn { bad = bad } end,\nfragment = function(i, p)\nlocal own = 1 / p.zero\nreturn %s end }"
+    local source =
+      "return Material { properties = { zero = 0.0 }, vertex = function(v, p)\nlocal bad = v.uv.x / p.zero\nreturn { bad = bad } end,\nfragment = function(i, p)\nlocal own = 1 / p.zero\nreturn %s end }"
     expect.equal(probe(source:format "i.bad", "4 4").first_nan.line, 2)
     expect.equal(probe(source:format "own * i.uv.x", "4 4").first_nan.line, 5)
   end)
 
   it("tells the steps up to an error", function()
-    local answer = probe("return Material { screen = true, fragment = function(i)\nlocal a = i.pixel.x\nreturn a.b end }", "3 3")
+    local answer =
+      probe("return Material { screen = true, fragment = function(i)\nlocal a = i.pixel.x\nreturn a.b end }", "3 3")
     expect.equal(steps_named(answer, "a")[1].value, 3.5)
     support.holds(answer.error, "m.lua:3: attempt to index a number")
   end)
@@ -108,8 +126,11 @@ describe("the probe", function()
   it("interprets real scenes to the bit", function()
     for _, name in ipairs { "raymarch", "clouds", "room", "plasma", "parallax" } do
       local path = "tests/scenes/" .. name .. ".lua"
-      local answer = decode((select(2, support.shell(("%s/moonlit probe %s 33 20 --size 64x36 --json"):format(support.build, path)))))
-      local drawn = render(Scene.load(support.root .. "/" .. path), { width = 64, height = 36, samples = 1 }):pixel(33, 20)
+      local answer = decode(
+        (select(2, support.shell(("%s/moonlit probe %s 33 20 --size 64x36 --json"):format(support.build, path))))
+      )
+      local drawn =
+        render(Scene.load(support.root .. "/" .. path), { width = 64, height = 36, samples = 1 }):pixel(33, 20)
       expect.near(saturate(float4(table.unpack(answer.result))), drawn, 1e-9, name)
     end
   end)
@@ -129,7 +150,8 @@ describe("--show", function()
     support.holds(row "nosuch", "no shader sets a local named 'nosuch'")
   end)
 
-  it("marks the pixels that are not finite", function()
-    expect.equal({ row("nan"):sub(17, 19) == "\255\0\255", row("nan"):sub(21, 23) }, { false, "\255\0\255" })
-  end)
+  it(
+    "marks the pixels that are not finite",
+    function() expect.equal({ row("nan"):sub(17, 19) == "\255\0\255", row("nan"):sub(21, 23) }, { false, "\255\0\255" }) end
+  )
 end)

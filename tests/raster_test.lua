@@ -29,12 +29,20 @@ local function jumbled_grid(cells, reach, z)
   local positions, indices = {}, {}
   for row = 0, cells do
     for column = 0, cells do
-      local at = (float2(column, row) + (row % cells * (column % cells) > 0 and (float2(math.random(), math.random()) - 0.5) * 0.45 or 0)) / cells * 2 - 1
+      local at = (
+        float2(column, row)
+        + (row % cells * (column % cells) > 0 and (float2(math.random(), math.random()) - 0.5) * 0.45 or 0)
+      )
+          / cells
+          * 2
+        - 1
       at = at * reach
       if math.random(3) == 1 and reach / cells > 0.3 then at = (floor(at * 35) + 0.5) / 35 end
       positions[#positions + 1] = z(at)
       local k = #positions
-      if row < cells and column < cells then table.move({ k, k + 1, k + cells + 2, k, k + cells + 2, k + cells + 1 }, 1, 6, #indices + 1, indices) end
+      if row < cells and column < cells then
+        table.move({ k, k + 1, k + cells + 2, k, k + cells + 2, k + cells + 1 }, 1, 6, #indices + 1, indices)
+      end
     end
   end
   return Mesh { positions = positions, indices = indices }
@@ -46,7 +54,10 @@ describe("coverage", function()
       for _, case in ipairs { { 3, 1.2 }, { 40, 1.1 }, { 150, 1.1 }, { 4, 30 }, { 3, 900 } } do
         local mesh = jumbled_grid(case[1], case[2], function(at) return float3(at, 0) end)
         for _, samples in ipairs { 1, 3 } do
-          support.each_pixel(draw({ { mesh = mesh, material = QUARTER } }, { width = 70, samples = samples, isa = isa }), function(color) assert(color.r == 0.25) end)
+          support.each_pixel(
+            draw({ { mesh = mesh, material = QUARTER } }, { width = 70, samples = samples, isa = isa }),
+            function(color) assert(color.r == 0.25) end
+          )
         end
       end
     end)
@@ -55,18 +66,30 @@ describe("coverage", function()
   it("has none where triangles pass behind the eye", function()
     for _ = 1, 5 do
       local floor = jumbled_grid(5, 40, function(at) return float3(at.x, 0, at.y) end)
-      local image = draw({ { mesh = floor, material = QUARTER } }, { width = 70 }, { camera = { position = float3(0, 0.3, 0), target = float3(0.1, -0.1, -0.5) } })
+      local image = draw(
+        { { mesh = floor, material = QUARTER } },
+        { width = 70 },
+        { camera = { position = float3(0, 0.3, 0), target = float3(0.1, -0.1, -0.5) } }
+      )
       support.each_pixel(image, function(color) assert(color.r == 0.25) end)
     end
   end)
 
   it("takes just the pixels whose centres are inside", function()
-    local image = draw({ { mesh = Mesh.quad(), material = QUARTER, position = float3(-0.5, 0.25, 0), scale = float3(0.74, 0.26, 1) } })
-    support.each_pixel(image, function(color, x, y) expect.equal(color.r, x >= 1 and x <= 6 and y >= 5 and y <= 6 and 0.25 or 0) end)
+    local image = draw({
+      { mesh = Mesh.quad(), material = QUARTER, position = float3(-0.5, 0.25, 0), scale = float3(0.74, 0.26, 1) },
+    })
+    support.each_pixel(
+      image,
+      function(color, x, y) expect.equal(color.r, x >= 1 and x <= 6 and y >= 5 and y <= 6 and 0.25 or 0) end
+    )
   end)
 
   it("averages samples to the share that is covered", function()
-    local image = draw({ { mesh = Mesh.quad(), material = support.flat(1), position = float3(-1.5, 0, 0), scale = float3(2, 4, 1) } }, { width = 1, samples = 16 })
+    local image = draw(
+      { { mesh = Mesh.quad(), material = support.flat(1), position = float3(-1.5, 0, 0), scale = float3(2, 4, 1) } },
+      { width = 1, samples = 16 }
+    )
     expect.near(image:pixel(0, 0).r, 0.25)
   end)
 
@@ -74,17 +97,34 @@ describe("coverage", function()
     local odd = { 0, 1, -1, 0.3, 1e30, -1e30, 1e-30, math.huge, 0 / 0, 5 }
     local positions, uvs = {}, {}
     local function pick() return odd[math.random(#odd)] end
-    for k = 1, 3000 do positions[k], uvs[k] = float3(pick(), pick(), pick()), float2(pick(), pick()) end
-    local material = Material { cull = "off", properties = { map = Texture "checker" }, fragment = function(i, p) return tex2D(p.map, i.uv) end }
-    local image = render(Scene { objects = { { mesh = Mesh { positions = positions, uvs = uvs }, material = material }, { mesh = Mesh { positions = {} } }, { mesh = Mesh.cube(), scale = 0 } } }, { width = 70, height = 70 })
+    for k = 1, 3000 do
+      positions[k], uvs[k] = float3(pick(), pick(), pick()), float2(pick(), pick())
+    end
+    local material = Material {
+      cull = "off",
+      properties = { map = Texture "checker" },
+      fragment = function(i, p) return tex2D(p.map, i.uv) end,
+    }
+    local image = render(
+      Scene {
+        objects = {
+          { mesh = Mesh { positions = positions, uvs = uvs }, material = material },
+          { mesh = Mesh { positions = {} } },
+          { mesh = Mesh.cube(), scale = 0 },
+        },
+      },
+      { width = 70, height = 70 }
+    )
     support.each_pixel(image, function(color) assert(color == saturate(color)) end)
   end)
 end)
 
 describe("interpolation", function()
   it("is right in perspective, on a floor that crosses the near plane", function()
-    local scene = flat_scene({ { mesh = Mesh.plane(), scale = 600, material = Material { fragment = function(i) return i.world_pos end } } },
-      { hdr = true, camera = { position = float3(0, 1, 0), target = float3(0, 1, -1), fov = 90 } })
+    local scene = flat_scene(
+      { { mesh = Mesh.plane(), scale = 600, material = Material { fragment = function(i) return i.world_pos end } } },
+      { hdr = true, camera = { position = float3(0, 1, 0), target = float3(0, 1, -1), fov = 90 } }
+    )
     support.each_pixel(render(scene, { width = 32, height = 32, samples = 1 }), function(color, x, y)
       local ray = float3((x + 0.5) / 16 - 1, 1 - (y + 0.5) / 16, -1)
       if y > 17 then expect.near(color.rgb, float3(0, 1, 0) + ray / -ray.y, 2e-3) end
@@ -93,9 +133,13 @@ describe("interpolation", function()
 
   it("gives derivatives as differences in the quad, in both engines", function()
     for _, engine in ipairs { "native", "lua" } do
-      support.each_pixel(support.screen(function(i) return float3(ddx(i.pixel.x ^ 2), ddy(i.pixel.y * i.pixel.x), fwidth(i.pixel.x - 2 * i.pixel.y)) end, { engine = engine }), function(color, x)
-        expect.equal(color.rgb, float3(x // 2 * 4 + 2, x + 0.5, 3))
-      end)
+      support.each_pixel(
+        support.screen(
+          function(i) return float3(ddx(i.pixel.x ^ 2), ddy(i.pixel.y * i.pixel.x), fwidth(i.pixel.x - 2 * i.pixel.y)) end,
+          { engine = engine }
+        ),
+        function(color, x) expect.equal(color.rgb, float3(x // 2 * 4 + 2, x + 0.5, 3)) end
+      )
     end
   end)
 
@@ -114,20 +158,43 @@ describe("state", function()
   local red, green = float3(1, 0, 0), float3(0, 1, 0)
 
   it("culls by winding, also when mirrored", function()
-    local function facing(cull, more) return middle { sheet(Material { cull = cull, fragment = function(i) return i.front and green or red end }, 0, more) } end
+    local function facing(cull, more)
+      return middle {
+        sheet(Material { cull = cull, fragment = function(i) return i.front and green or red end }, 0, more),
+      }
+    end
     local function turned() return { rotation = float3(0, 180, 0) } end
-    expect.equal({ facing "back", facing "front", facing("back", turned()), facing("off", turned()) }, { green, float3(0), float3(0), red })
+    expect.equal(
+      { facing "back", facing "front", facing("back", turned()), facing("off", turned()) },
+      { green, float3(0), float3(0), red }
+    )
     expect.equal(facing("back", { scale = float3(-4, 4, 4) }), green)
   end)
 
   it("tests depth", function()
-    for test, wanted in pairs { never = "000", less = "100", equal = "010", lequal = "110", greater = "001", notequal = "101", gequal = "011", always = "111" } do
+    for test, wanted in pairs {
+      never = "000",
+      less = "100",
+      equal = "010",
+      lequal = "110",
+      greater = "001",
+      notequal = "101",
+      gequal = "011",
+      always = "111",
+    } do
       local passed = ""
-      for z = 1, -1, -1 do passed = passed .. math.floor(middle { sheet(support.flat(red)), sheet(support.flat(green, { depth_test = test }), z) }.g) end
+      for z = 1, -1, -1 do
+        passed = passed
+          .. math.floor(middle { sheet(support.flat(red)), sheet(support.flat(green, { depth_test = test }), z) }.g)
+      end
       expect.equal(passed, wanted, test)
     end
     expect.equal(middle { sheet(support.flat(red, { depth_write = false }), 1), sheet(support.flat(green)) }, green)
-    expect.equal(middle { sheet(support.flat(red), -96), sheet(support.flat(red), 4.95) }, float3(0), "past the far and near planes")
+    expect.equal(
+      middle { sheet(support.flat(red), -96), sheet(support.flat(red), 4.95) },
+      float3(0),
+      "past the far and near planes"
+    )
   end)
 
   it("writes no depth where a fragment is discarded", function()
@@ -139,33 +206,71 @@ describe("state", function()
   it("blends as OpenGL does", function()
     local s, d = float4(0.8, 0.4, 0.2, 0.25), float4(0.1, 0.5, 0.6, 0.5)
     for blend, wanted in pairs {
-      alpha = lerp(d, s, s.a), add = s + d, premultiplied = s + d * (1 - s.a), multiply = s * d,
-      [{ "dst_alpha", "one_minus_src_color", "add" }] = s * d.a + d * (1 - s), [{ "one", "one", "reverse_subtract" }] = d - s,
-      [{ "src_alpha_saturate", "one_minus_dst_color", "subtract" }] = s * 0.25 - d * (1 - d), [{ "one", "one", "max" }] = max(s, d),
+      alpha = lerp(d, s, s.a),
+      add = s + d,
+      premultiplied = s + d * (1 - s.a),
+      multiply = s * d,
+      [{ "dst_alpha", "one_minus_src_color", "add" }] = s * d.a + d * (1 - s),
+      [{ "one", "one", "reverse_subtract" }] = d - s,
+      [{ "src_alpha_saturate", "one_minus_dst_color", "subtract" }] = s * 0.25 - d * (1 - d),
+      [{ "one", "one", "max" }] = max(s, d),
     } do
-      expect.near(middle { sheet(support.flat(d)), sheet(support.flat(s, { blend = blend })) }, saturate(wanted.rgb), 1e-6)
+      expect.near(
+        middle { sheet(support.flat(d)), sheet(support.flat(s, { blend = blend })) },
+        saturate(wanted.rgb),
+        1e-6
+      )
     end
-    expect.near(middle { sheet(support.flat(d)), sheet(support.flat(s, { color_mask = "rb" })) }, float3(0.8, 0.5, 0.2), 1e-6)
+    expect.near(
+      middle { sheet(support.flat(d)), sheet(support.flat(s, { color_mask = "rb" })) },
+      float3(0.8, 0.5, 0.2),
+      1e-6
+    )
   end)
 
   it("blends one mesh's overlapping triangles in their order", function()
     local positions, colors, wanted = {}, {}, 0
     for k = 1, 40 do
-      for corner, at in ipairs { float3(-3, -3, 0), float3(9, -3, 0), float3(-3, 9, 0) } do positions[3 * k + corner - 3], colors[3 * k + corner - 3] = at, float4(k % 7 / 7, 0, 0, 0.3) end
+      for corner, at in ipairs { float3(-3, -3, 0), float3(9, -3, 0), float3(-3, 9, 0) } do
+        positions[3 * k + corner - 3], colors[3 * k + corner - 3] = at, float4(k % 7 / 7, 0, 0, 0.3)
+      end
       wanted = lerp(wanted, k % 7 / 7, 0.3)
     end
-    expect.near(middle { { mesh = Mesh { positions = positions, colors = colors }, material = Material { blend = "alpha", fragment = function(i) return i.color end } } }.r, wanted)
+    expect.near(
+      middle {
+        {
+          mesh = Mesh { positions = positions, colors = colors },
+          material = Material { blend = "alpha", fragment = function(i) return i.color end },
+        },
+      }.r,
+      wanted
+    )
   end)
 
   it("draws queues in order, blended objects far to near, and passes in turn", function()
     local function glass(color, queue) return support.flat(float4(color, 0.5), { blend = "alpha", queue = queue }) end
-    expect.equal(middle { sheet(glass(red), 1), sheet(glass(green), 0), sheet(support.flat(float3(0, 0, 1)), -1) }, float3(0.5, 0.25, 0.25))
+    expect.equal(
+      middle { sheet(glass(red), 1), sheet(glass(green), 0), sheet(support.flat(float3(0, 0, 1)), -1) },
+      float3(0.5, 0.25, 0.25)
+    )
     expect.equal(middle { sheet(glass(green, 3001), 0), sheet(glass(red), 1) }, float3(0.25, 0.5, 0))
-    expect.equal(middle { sheet(Material { passes = { { blend = "add", fragment = function() return red end }, { fragment = function() return green end } } }) }, green)
+    expect.equal(
+      middle {
+        sheet(Material {
+          passes = {
+            { blend = "add", fragment = function() return red end },
+            { fragment = function() return green end },
+          },
+        }),
+      },
+      green
+    )
   end)
 
   it("keeps the order of cut-outs at one depth", function()
-    local function cutout(color) return Material { fragment = function(i) return i.uv.x < 0.01 and discard() or color end } end
+    local function cutout(color)
+      return Material { fragment = function(i) return i.uv.x < 0.01 and discard() or color end }
+    end
     local later = sheet(cutout(green))
     later.position = float3(0.5, 0, 0)
     expect.equal(middle { sheet(cutout(red)), later }, green)
@@ -180,18 +285,32 @@ end)
 describe("colour", function()
   it("is decoded and encoded in a linear scene, and left alone in a gamma one", function()
     local outside = Color(0.5, 0.5, 0.5)
-    local material = Material { properties = { own = Color(0.5, 0.5, 0.5) }, fragment = function(i, p) return float3(p.own.r, outside.g, Color(ceil(i.uv.x) / 2).b) end }
+    local material = Material {
+      properties = { own = Color(0.5, 0.5, 0.5) },
+      fragment = function(i, p) return float3(p.own.r, outside.g, Color(ceil(i.uv.x) / 2).b) end,
+    }
     for _, engine in ipairs { "native", "lua" } do
-      expect.near(draw({ sheet(material) }, { width = 1, engine = engine }, { color_space = "linear" }):pixel(0, 0).rgb, 0.214041)
+      expect.near(
+        draw({ sheet(material) }, { width = 1, engine = engine }, { color_space = "linear" }):pixel(0, 0).rgb,
+        0.214041
+      )
       expect.near(draw({ sheet(material) }, { width = 1, engine = engine }):pixel(0, 0).rgb, 0.5)
     end
   end)
 
   it("is encoded to within a thirtieth of a level", function()
-    local ramp = Material { screen = true, preview = { color_space = "linear" }, fragment = function(i) return i.uv.x ^ 2 end }
+    local ramp =
+      Material { screen = true, preview = { color_space = "linear" }, fragment = function(i) return i.uv.x ^ 2 end }
     local image = render(ramp, { width = 4000, height = 1, samples = 1 })
-    support.each_pixel(image, function(color, x)
-      expect.near(image:encoded(x, 0).r * 255, 255 * (color.r < 0.0031308 and color.r * 12.92 or 1.055 * color.r ^ (1 / 2.4) - 0.055), 0.534)
-    end)
+    support.each_pixel(
+      image,
+      function(color, x)
+        expect.near(
+          image:encoded(x, 0).r * 255,
+          255 * (color.r < 0.0031308 and color.r * 12.92 or 1.055 * color.r ^ (1 / 2.4) - 0.055),
+          0.534
+        )
+      end
+    )
   end)
 end)

@@ -1,6 +1,8 @@
 local support = require "support"
 
-local function screen(color) return "return Material { screen = true, fragment = function() return " .. color .. " end }" end
+local function screen(color)
+  return "return Material { screen = true, fragment = function() return " .. color .. " end }"
+end
 
 local function watching(files)
   local folder = support.folder(files)
@@ -16,13 +18,27 @@ end
 
 describe("a watched file", function()
   it("is followed however an editor saves it", function()
-    local folder <close> = watching { ["m.lua"] = screen "1 / 255", ["a"] = screen "2 / 255", ["b"] = screen "3 / 255", ["c"] = screen "4 / 255", ["real.lua"] = screen "5 / 255" }
+    local folder <close> = watching {
+      ["m.lua"] = screen "1 / 255",
+      ["a"] = screen "2 / 255",
+      ["b"] = screen "3 / 255",
+      ["c"] = screen "4 / 255",
+      ["real.lua"] = screen "5 / 255",
+    }
     folder.shows(1)
-    for level, save in ipairs { false, "mv a m.lua", "rm m.lua; sleep 0.03; cp b m.lua", ": >m.lua; sleep 0.03; cat c >m.lua", "ln -sf real.lua m.lua" } do
+    for level, save in ipairs {
+      false,
+      "mv a m.lua",
+      "rm m.lua; sleep 0.03; cp b m.lua",
+      ": >m.lua; sleep 0.03; cat c >m.lua",
+      "ln -sf real.lua m.lua",
+    } do
       if save then folder:shell(save) end
       folder.shows(level)
     end
-    for level = 6, 9 do folder:write("real.lua", screen(level .. " / 255")) end
+    for level = 6, 9 do
+      folder:write("real.lua", screen(level .. " / 255"))
+    end
     folder.shows(9)
     expect.equal(folder:read "errors", "")
   end)
@@ -39,8 +55,12 @@ describe("a watched file", function()
   end)
 
   it("follows its modules and textures, and those that appear later", function()
-    local folder <close> = watching { ["m.lua"] = "local level, map = require 'level', Texture 'map.png' " .. screen "level * tex2D(map, float2(0))" }
-    local function paint(grey) Image { width = 1, texel = function() return grey end }:save(folder.path .. "/map.png") end
+    local folder <close> = watching {
+      ["m.lua"] = "local level, map = require 'level', Texture 'map.png' " .. screen "level * tex2D(map, float2(0))",
+    }
+    local function paint(grey)
+      Image { width = 1, texel = function() return grey end }:save(folder.path .. "/map.png")
+    end
     folder.complains "module 'level' is not found"
     folder:write("level.lua", "return 1")
     folder.complains "no file map.png"

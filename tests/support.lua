@@ -47,7 +47,9 @@ Folder.__index = Folder
 -- A scratch folder, for a to-be-closed variable.
 function support.folder(files)
   local self = setmetatable({ path = io.popen("mktemp -d"):read "l", started = {} }, Folder)
-  for name, text in pairs(files or {}) do self:write(name, text) end
+  for name, text in pairs(files or {}) do
+    self:write(name, text)
+  end
   return self
 end
 
@@ -69,14 +71,17 @@ function Folder:start(command)
 end
 
 function Folder:__close()
-  for k = #self.started, 1, -1 do support.shell("kill " .. self.started[k]) end
+  for k = #self.started, 1, -1 do
+    support.shell("kill " .. self.started[k])
+  end
   os.execute("rm -rf " .. self.path)
 end
 
 -- A screen material's values at every pixel, unclamped.
 function support.screen(fragment, options)
   options = options or {}
-  local material = Material { screen = true, preview = { hdr = true }, properties = options.declared, fragment = fragment }
+  local material =
+    Material { screen = true, preview = { hdr = true }, properties = options.declared, fragment = fragment }
   options.declared, options.width, options.height = nil, options.width or 8, options.height or options.width or 8
   options.samples, options.engine = options.samples or 1, options.engine or "native"
   return render(material, options)
@@ -84,13 +89,17 @@ end
 
 function support.each_pixel(image, visit)
   for y = 0, image.height - 1 do
-    for x = 0, image.width - 1 do visit(image:pixel(x, y), x, y) end
+    for x = 0, image.width - 1 do
+      visit(image:pixel(x, y), x, y)
+    end
   end
 end
 
 function support.same_floats(a, b, tolerance)
   support.each_pixel(a, function(color, x, y)
-    if color ~= b:pixel(x, y) then expect.near(color, b:pixel(x, y), tolerance or 0, ("pixel (%d, %d)"):format(x, y)) end
+    if color ~= b:pixel(x, y) then
+      expect.near(color, b:pixel(x, y), tolerance or 0, ("pixel (%d, %d)"):format(x, y))
+    end
   end)
 end
 

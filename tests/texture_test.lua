@@ -19,7 +19,10 @@ describe("a texture", function()
     local function at(x, y) return TEXELS[inside(y, 2) + 1][inside(x, 4) + 1] end
     it("filters as OpenGL specifies, with wrap " .. wrap, function()
       local smooth, blocky = small { wrap = wrap }, small { wrap = wrap, filter = "point" }
-      local image = support.screen(function(i) return float3(tex2Dlod(smooth, i.uv * 5 - 2, 0).r, tex2Dlod(blocky, i.uv * 5 - 2, 0).r, 0) end, { width = 32 })
+      local image = support.screen(
+        function(i) return float3(tex2Dlod(smooth, i.uv * 5 - 2, 0).r, tex2Dlod(blocky, i.uv * 5 - 2, 0).r, 0) end,
+        { width = 32 }
+      )
       support.each_pixel(image, function(color, column, row)
         local u, v = ((column + 0.5) / 32 * 5 - 2) * 4, ((31.5 - row) / 32 * 5 - 2) * 2
         local x, y, s, t = math.floor(u - 0.5), math.floor(v - 0.5), (u - 0.5) % 1, (v - 0.5) % 1
@@ -31,8 +34,19 @@ describe("a texture", function()
 
   it("has box-filtered levels, and blends between them", function()
     local texture = small {}
-    expect.near({ tex2Dlod(texture, float2(0.25, 0.5), 1).r, tex2Dlod(texture, float2(0.25, 0.5), 1.5).r, tex2Dlod(texture, float2(0.3), 9).r }, { 0.5, 0.475, 0.45 })
-    expect.near(tex2Dlod(Texture { width = 7, height = 5, texel = function(uv) return uv.x < 0.1 and uv.y < 0.2 and 35 or 0 end }, float2(0.5), 9).r, 1)
+    expect.near({
+      tex2Dlod(texture, float2(0.25, 0.5), 1).r,
+      tex2Dlod(texture, float2(0.25, 0.5), 1.5).r,
+      tex2Dlod(texture, float2(0.3), 9).r,
+    }, { 0.5, 0.475, 0.45 })
+    expect.near(
+      tex2Dlod(
+        Texture { width = 7, height = 5, texel = function(uv) return uv.x < 0.1 and uv.y < 0.2 and 35 or 0 end },
+        float2(0.5),
+        9
+      ).r,
+      1
+    )
   end)
 
   it("takes the level whose texels are the size of a pixel", function()
@@ -40,7 +54,11 @@ describe("a texture", function()
     for _, engine in ipairs { "native", "lua" } do
       local image = support.screen(function(i)
         local level_two = tex2Dlod(noise, i.uv, 2).r
-        return float3(tex2D(noise, i.uv).r, tex2Dbias(noise, i.uv, 1).r - tex2Dlod(noise, i.uv, 3).r + level_two, tex2Dgrad(noise, i.uv, float2(1 / 16, 0), float2(0)).r) - level_two
+        return float3(
+          tex2D(noise, i.uv).r,
+          tex2Dbias(noise, i.uv, 1).r - tex2Dlod(noise, i.uv, 3).r + level_two,
+          tex2Dgrad(noise, i.uv, float2(1 / 16, 0), float2(0)).r
+        ) - level_two
       end, { width = 16, engine = engine })
       support.each_pixel(image, function(color) expect.near(color.rgb, 0) end)
     end
@@ -48,20 +66,36 @@ describe("a texture", function()
 
   it("from a file is upright, and is decoded only in a linear scene", function()
     local folder <close> = support.folder()
-    Image { width = 2, height = 2, texel = function(uv) return uv.x < 0.5 and uv.y > 0.5 and float4(0.6, 0, 0, 0.4) or float4(0, 0, 1, 1) end }:save(folder.path .. "/Corner.PNG")
+    Image {
+      width = 2,
+      height = 2,
+      texel = function(uv) return uv.x < 0.5 and uv.y > 0.5 and float4(0.6, 0, 0, 0.4) or float4(0, 0, 1, 1) end,
+    }:save(folder.path .. "/Corner.PNG")
     expect.near(folder:image("corner.png"):pixel(0, 0), float4(0.6, 0, 0, 0.4))
     local function top_left(space, options)
       local texture = Texture(folder.path .. "/Corner.PNG", options)
-      local material = Material { screen = true, preview = { color_space = space }, fragment = function(i) return tex2D(texture, i.uv).rab end }
+      local material = Material {
+        screen = true,
+        preview = { color_space = space },
+        fragment = function(i) return tex2D(texture, i.uv).rab end,
+      }
       return render(material, { width = 2, height = 2, samples = 1 }):pixel(0, 0).rgb
     end
-    expect.near({ top_left "gamma", top_left "linear", top_left("linear", { srgb = false }) }, { float3(0.6, 0.4, 0), float3(0.318547, 0.4, 0), float3(0.6, 0.4, 0) }, 2e-5)
+    expect.near(
+      { top_left "gamma", top_left "linear", top_left("linear", { srgb = false }) },
+      { float3(0.6, 0.4, 0), float3(0.318547, 0.4, 0), float3(0.6, 0.4, 0) },
+      2e-5
+    )
   end)
 
   it("reads JPEG, and refuses one that is cut", function()
     local folder <close> = support.folder { ["cut.jpg"] = support.read("tests/data/halves.jpg"):sub(1, -12) }
     local halves = Texture("data/halves.jpg", { filter = "point" })
-    expect.near({ tex2D(halves, float2(0.1, 0.5)).rgb, tex2D(halves, float2(0.9, 0.5)).rgb, halves.size }, { float3(1, 0, 0), float3(0, 0, 1), float2(32, 16) }, 0.02)
+    expect.near(
+      { tex2D(halves, float2(0.1, 0.5)).rgb, tex2D(halves, float2(0.9, 0.5)).rgb, halves.size },
+      { float3(1, 0, 0), float3(0, 0, 1), float2(32, 16) },
+      0.02
+    )
     expect.error(function() return Texture(folder.path .. "/cut.jpg") end, "cut.jpg: the picture is cut short")
   end)
 

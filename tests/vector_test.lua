@@ -33,7 +33,9 @@ describe("vectors", function()
 
   it("can be gone through with ipairs", function()
     local sum = 0
-    for k, component in ipairs(float3(5, 6, 7)) do sum = sum + k * component end
+    for k, component in ipairs(float3(5, 6, 7)) do
+      sum = sum + k * component
+    end
     expect.equal(sum, 38)
   end)
 end)
@@ -60,29 +62,53 @@ end)
 describe("an intrinsic", function()
   local down, up = normalize(float3(1, -1, 0)), float3(0, 1, 0)
   for _, case in ipairs {
-    { "saturate", { float3(-1, 0.25, 2) }, float3(0, 0.25, 1) }, { "saturate", { 0 / 0 }, 0 },
-    { "clamp", { float2(-3, 9), 1, 4 }, float2(1, 4) }, { "lerp", { 2, 4, float2(0.25, 2) }, float2(2.5, 6) },
-    { "step", { 1, float3(0, 1, 2) }, float3(0, 1, 1) }, { "smoothstep", { 1, 3, float3(0, 1.5, 9) }, float3(0, 0.15625, 1) },
-    { "smoothstep", { 3, 1, 1.5 }, 0.84375 }, { "frac", { float2(-0.25, 3.5) }, float2(0.75, 0.5) },
-    { "fmod", { float2(-1, 7), 3 }, float2(-1, 1) }, { "round", { float3(0.5, 2.5, -1.6) }, float3(0, 2, -2) },
-    { "trunc", { float2(-1.7, 1.7) }, float2(-1, 1) }, { "sign", { float3(-2, 0, 5) }, float3(-1, 0, 1) },
-    { "floor", { -1.5 }, -2 }, { "ceil", { -1.5 }, -1 }, { "abs", { float2(-2, 3) }, float2(2, 3) },
-    { "min", { 0 / 0, 2 }, 2 }, { "max", { 2, 0 / 0 }, 2 }, { "rsqrt", { 16 }, 0.25 },
-    { "degrees", { math.pi }, 180 }, { "radians", { 90 }, math.pi / 2 },
-    { "dot", { float3(1, 2, 3), float3(4, -5, 6) }, 12 }, { "cross", { float3(1, 2, 3), float3(4, 5, 6) }, float3(-3, 6, -3) },
-    { "length", { float2(3, 4) }, 5 }, { "distance", { float2(1, 1), float2(4, 5) }, 5 }, { "normalize", { float2(3, 4) }, float2(0.6, 0.8) },
-    { "reflect", { down, up }, normalize(float3(1, 1, 0)) }, { "faceforward", { up, up, up }, -up },
-    { "refract", { down, up, 0.5 }, float3(math.sqrt(0.125), -math.sqrt(0.875), 0) }, { "refract", { down, up, 1.5 }, float3(0) },
-    { "any", { float2(0, 3) }, true }, { "all", { float2(0, 3) }, false }, { "isnan", { float2(0 / 0, 1) }, float2(1, 0) },
-    { "isinf", { -math.huge }, true }, { "isfinite", { math.huge }, false },
+    { "saturate", { float3(-1, 0.25, 2) }, float3(0, 0.25, 1) },
+    { "saturate", { 0 / 0 }, 0 },
+    { "clamp", { float2(-3, 9), 1, 4 }, float2(1, 4) },
+    { "lerp", { 2, 4, float2(0.25, 2) }, float2(2.5, 6) },
+    { "step", { 1, float3(0, 1, 2) }, float3(0, 1, 1) },
+    { "smoothstep", { 1, 3, float3(0, 1.5, 9) }, float3(0, 0.15625, 1) },
+    { "smoothstep", { 3, 1, 1.5 }, 0.84375 },
+    { "frac", { float2(-0.25, 3.5) }, float2(0.75, 0.5) },
+    { "fmod", { float2(-1, 7), 3 }, float2(-1, 1) },
+    { "round", { float3(0.5, 2.5, -1.6) }, float3(0, 2, -2) },
+    { "trunc", { float2(-1.7, 1.7) }, float2(-1, 1) },
+    { "sign", { float3(-2, 0, 5) }, float3(-1, 0, 1) },
+    { "floor", { -1.5 }, -2 },
+    { "ceil", { -1.5 }, -1 },
+    { "abs", { float2(-2, 3) }, float2(2, 3) },
+    { "min", { 0 / 0, 2 }, 2 },
+    { "max", { 2, 0 / 0 }, 2 },
+    { "rsqrt", { 16 }, 0.25 },
+    { "degrees", { math.pi }, 180 },
+    { "radians", { 90 }, math.pi / 2 },
+    { "dot", { float3(1, 2, 3), float3(4, -5, 6) }, 12 },
+    { "cross", { float3(1, 2, 3), float3(4, 5, 6) }, float3(-3, 6, -3) },
+    { "length", { float2(3, 4) }, 5 },
+    { "distance", { float2(1, 1), float2(4, 5) }, 5 },
+    { "normalize", { float2(3, 4) }, float2(0.6, 0.8) },
+    { "reflect", { down, up }, normalize(float3(1, 1, 0)) },
+    { "faceforward", { up, up, up }, -up },
+    { "refract", { down, up, 0.5 }, float3(math.sqrt(0.125), -math.sqrt(0.875), 0) },
+    { "refract", { down, up, 1.5 }, float3(0) },
+    { "any", { float2(0, 3) }, true },
+    { "all", { float2(0, 3) }, false },
+    { "isnan", { float2(0 / 0, 1) }, float2(1, 0) },
+    { "isinf", { -math.huge }, true },
+    { "isfinite", { math.huge }, false },
   } do
     it("has HLSL's meaning, in plain Lua and in lanes: " .. case[1], function()
       local f, arguments, wanted = _G[case[1]], case[2], case[3]
       expect.near(f(table.unpack(arguments)), wanted, 1e-12)
-      local function as_color(value) return type(value) == "boolean" and float3(value and 1 or 0) or float3(0) + (type(value) == "number" and value or #value == 2 and value.xyy or value) end
+      local function as_color(value)
+        return type(value) == "boolean" and float3(value and 1 or 0)
+          or float3(0) + (type(value) == "number" and value or #value == 2 and value.xyy or value)
+      end
       local image = support.screen(function(i)
         local varying = {}
-        for k, argument in ipairs(arguments) do varying[k] = argument * ceil(i.uv.x) end
+        for k, argument in ipairs(arguments) do
+          varying[k] = argument * ceil(i.uv.x)
+        end
         return as_color(f(table.unpack(varying)))
       end, { width = 1 })
       expect.near(image:pixel(0, 0).rgb, as_color(wanted), 2e-5)

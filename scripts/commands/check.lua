@@ -22,7 +22,11 @@ return function(given)
   for _, path in ipairs(given) do
     local passed, problem = xpcall(check, explain.handler, path, given)
     if type(problem) == "table" then error(problem) end
-    if passed then print(path .. ": ok, native") else io.stderr:write(problem, "\n") end
+    if passed then
+      print(path .. ": ok, native")
+    else
+      io.stderr:write(problem, "\n")
+    end
     status = passed and status or 1
   end
   return status

@@ -24,19 +24,61 @@ local DRAWING = "size time samples set preset mesh " .. COMMON
 local COMMANDS = {
   { name = "window", usage = "[FILE]", help = "opens the live window", options = DRAWING, least = 0, most = 1 },
   { name = "new", usage = "new FILE.lua", help = "writes a starter material", options = "from", least = 1, most = 1 },
-  { name = "render", usage = "render FILE -o OUT", help = "draws with no display", options = "output frames fps watch show " .. DRAWING, least = 1, most = 1 },
-  { name = "test", usage = "test [PATH...]", help = "runs the *_test.lua files under PATH", options = "filter update junit watch size time samples mesh " .. COMMON, least = 0 },
-  { name = "probe", usage = "probe FILE X Y", help = "explains one pixel", options = "json vertices " .. DRAWING, least = 3, most = 3 },
-  { name = "check", usage = "check FILE...", help = "fails on an error, or where a function would not run natively", options = DRAWING, least = 1 },
-  { name = "bench", usage = "bench FILE", help = "times frames", options = "frames json " .. DRAWING, least = 1, most = 1 },
-  { name = "run", usage = "run SCRIPT.lua [ARG...]", help = "runs a script with the whole API", options = "size time samples mesh " .. COMMON, least = 1, passes_on = true },
+  {
+    name = "render",
+    usage = "render FILE -o OUT",
+    help = "draws with no display",
+    options = "output frames fps watch show " .. DRAWING,
+    least = 1,
+    most = 1,
+  },
+  {
+    name = "test",
+    usage = "test [PATH...]",
+    help = "runs the *_test.lua files under PATH",
+    options = "filter update junit watch size time samples mesh " .. COMMON,
+    least = 0,
+  },
+  {
+    name = "probe",
+    usage = "probe FILE X Y",
+    help = "explains one pixel",
+    options = "json vertices " .. DRAWING,
+    least = 3,
+    most = 3,
+  },
+  {
+    name = "check",
+    usage = "check FILE...",
+    help = "fails on an error, or where a function would not run natively",
+    options = DRAWING,
+    least = 1,
+  },
+  {
+    name = "bench",
+    usage = "bench FILE",
+    help = "times frames",
+    options = "frames json " .. DRAWING,
+    least = 1,
+    most = 1,
+  },
+  {
+    name = "run",
+    usage = "run SCRIPT.lua [ARG...]",
+    help = "runs a script with the whole API",
+    options = "size time samples mesh " .. COMMON,
+    least = 1,
+    passes_on = true,
+  },
 }
 
 ---@param command Command
 ---@return string[]
 local function option_names(command)
   local names = {}
-  for name in command.options:gmatch "%S+" do names[#names + 1] = name end
+  for name in command.options:gmatch "%S+" do
+    names[#names + 1] = name
+  end
   return names
 end
 
@@ -44,14 +86,21 @@ end
 ---@return integer
 local function help(only)
   print "moonlit: a playground for materials written in Lua\n"
-  for _, command in ipairs(only and { only } or COMMANDS) do print(("  moonlit %-26s%s"):format(command.usage, command.help)) end
+  for _, command in ipairs(only and { only } or COMMANDS) do
+    print(("  moonlit %-26s%s"):format(command.usage, command.help))
+  end
   print()
   for _, option in ipairs(options.all) do
     if not only or only.options:find("%f[%w]" .. option.name .. "%f[%W]") then
       print(("  %-26s%s"):format("--" .. option.name .. " " .. (option.value or ""), option.help))
     end
   end
-  print(("  %-26s%s"):format("--help, --version", "FILE is a Lua material or scene; the manual is in " .. native.root .. "/doc"))
+  print(
+    ("  %-26s%s"):format(
+      "--help, --version",
+      "FILE is a Lua material or scene; the manual is in " .. native.root .. "/doc"
+    )
+  )
   return 0
 end
 
@@ -77,8 +126,14 @@ local function apply_defaults(given)
   if given.timeout then limits.set(given.timeout) end
   local size = given.size or { 1280, 720 }
   render.defaults = {
-    width = size[1], height = size[2], time = given.time or 0, samples = given.samples, threads = given.threads,
-    engine = given.engine, isa = render.instruction_sets[given.isa], mesh = given.mesh,
+    width = size[1],
+    height = size[2],
+    time = given.time or 0,
+    samples = given.samples,
+    threads = given.threads,
+    engine = given.engine,
+    isa = render.instruction_sets[given.isa],
+    mesh = given.mesh,
   }
 end
 
@@ -92,7 +147,9 @@ local function run(words)
     if word == "--" or command.passes_on and word:sub(1, 1) ~= "-" then break end
   end
   local given = options.parse(words, option_names(command), command.passes_on and 1 or nil)
-  if #given < command.least or #given > (command.most or math.huge) then options.refuse("the usage is: moonlit %s", command.usage) end
+  if #given < command.least or #given > (command.most or math.huge) then
+    options.refuse("the usage is: moonlit %s", command.usage)
+  end
   apply_defaults(given)
   return require("commands." .. command.name)(given) or 0
 end

@@ -62,11 +62,32 @@ options.all = {
   { name = "fps", value = "N", read = number(0.001, 1e6, false), help = "frames for each second (60)" },
   { name = "samples", value = "N", read = number(1, 4096, true), help = "for each pixel (4); 1 is its centre" },
   { name = "threads", value = "N", read = number(1, 256, true), help = "(all cores)" },
-  { name = "set", value = "NAME=VALUE", read = assignment, repeats = true, help = "a property: 0.5, 1,0,0, #ff8800, true or a picture's path" },
+  {
+    name = "set",
+    value = "NAME=VALUE",
+    read = assignment,
+    repeats = true,
+    help = "a property: 0.5, 1,0,0, #ff8800, true or a picture's path",
+  },
   { name = "preset", value = "FILE", help = "a Lua file that returns a table of properties" },
-  { name = "mesh", value = "NAME", read = one_of(native.shapes), help = "to show a material on: " .. table.concat(native.shapes, ", ") },
-  { name = "engine", value = "auto|native|lua", read = one_of { "auto", "native", "lua" }, help = "native fails where auto would fall back" },
-  { name = "isa", value = "NAME", read = one_of(native.instruction_sets), help = "the instruction set to use; also MOONLIT_ISA" },
+  {
+    name = "mesh",
+    value = "NAME",
+    read = one_of(native.shapes),
+    help = "to show a material on: " .. table.concat(native.shapes, ", "),
+  },
+  {
+    name = "engine",
+    value = "auto|native|lua",
+    read = one_of { "auto", "native", "lua" },
+    help = "native fails where auto would fall back",
+  },
+  {
+    name = "isa",
+    value = "NAME",
+    read = one_of(native.instruction_sets),
+    help = "the instruction set to use; also MOONLIT_ISA",
+  },
   { name = "show", value = "NAME[:LINE]", help = "draws a local variable instead of the colour; nan marks bad pixels" },
   { name = "watch", help = "does it again after every save" },
   { name = "json", help = "answers in JSON" },
@@ -75,13 +96,20 @@ options.all = {
   { name = "filter", value = "TEXT", help = "runs only the tests whose names hold the text" },
   { name = "update", help = "rewrites the expected pictures that differ" },
   { name = "junit", value = "FILE", help = "also writes the results as JUnit XML" },
-  { name = "timeout", value = "SECONDS", read = number(0.001, 1e9, false), help = "for a file's top level (60), an update (10) or a test (10)" },
+  {
+    name = "timeout",
+    value = "SECONDS",
+    read = number(0.001, 1e9, false),
+    help = "for a file's top level (60), an update (10) or a test (10)",
+  },
   { name = "trust", help = "lets scripts use all of Lua's io, os and debug" },
 }
 
 ---@type table<string, Option>
 options.by_name = {}
-for _, option in ipairs(options.all) do options.by_name[option.name] = option end
+for _, option in ipairs(options.all) do
+  options.by_name[option.name] = option
+end
 
 ---@param given table<string, any>
 ---@param option Option
@@ -89,9 +117,15 @@ for _, option in ipairs(options.all) do options.by_name[option.name] = option en
 function options.take(given, option, text)
   local value, wanted = text, nil
   if not text then options.refuse("--%s needs a value: %s", option.name, option.value) end
-  if option.read then value, wanted = option.read(text --[[@as string]]) end
+  if option.read then
+    value, wanted = option.read(text --[[@as string]])
+  end
   if not value then options.refuse("--%s takes %s, but got '%s'", option.name, wanted, text) end
-  if option.repeats then table.insert(given[option.name], value) else given[option.name] = value end
+  if option.repeats then
+    table.insert(given[option.name], value)
+  else
+    given[option.name] = value
+  end
 end
 
 ---@param word string
@@ -103,7 +137,11 @@ local function option_named(word, allowed)
     if known == name and (word == "-o" or word:sub(2, 2) == "-") then return options.by_name[name] end
   end
   local nearest = spelling.nearest(name, allowed)
-  options.refuse("%s is not an option of this command%s", word:match "^[^=]*", nearest and ("; did you mean --%s?"):format(nearest) or "")
+  options.refuse(
+    "%s is not an option of this command%s",
+    word:match "^[^=]*",
+    nearest and ("; did you mean --%s?"):format(nearest) or ""
+  )
   return options.all[1]
 end
 
@@ -124,8 +162,14 @@ function options.parse(words, allowed, most)
     else
       local option, text = option_named(word, allowed), word:match "^%-%-[^=]*=(.*)"
       if text and not option.value then options.refuse("--%s takes no value", option.name) end
-      if option.value and not text then at, text = at + 1, words[at + 1] end
-      if option.value then options.take(given, option, text) else given[option.name] = true end
+      if option.value and not text then
+        at, text = at + 1, words[at + 1]
+      end
+      if option.value then
+        options.take(given, option, text)
+      else
+        given[option.name] = true
+      end
     end
     at = at + 1
   end

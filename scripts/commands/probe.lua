@@ -29,22 +29,43 @@ local function tell_story(say, story, inputs)
   say ""
   for _, step in ipairs(story.steps) do
     if step.folded then say("  ... %d steps of further trips", step.folded) end
-    local name = step.uv and ("tex2D(%s, %s) at level %.2f"):format(step.texture or "texture", step.uv, step.level) or step.name
+    local name = step.uv and ("tex2D(%s, %s) at level %.2f"):format(step.texture or "texture", step.uv, step.level)
+      or step.name
     say("  %-23s %s = %s", step.file:match "[^/]*$" .. ":" .. step.line, name, shown(step.value))
   end
-  for _, text in ipairs(story.prints) do say("  print: %s", text) end
-  if story.first_nan then say("  The first NaN or infinity that reaches the result is made at %s:%d", story.first_nan.file, story.first_nan.line) end
+  for _, text in ipairs(story.prints) do
+    say("  print: %s", text)
+  end
+  if story.first_nan then
+    say(
+      "  The first NaN or infinity that reaches the result is made at %s:%d",
+      story.first_nan.file,
+      story.first_nan.line
+    )
+  end
 end
 
 ---@param say fun(format: string, ...)
 ---@param fragment Fragment
 ---@param with_vertices boolean
 local function tell_fragment(say, fragment, with_vertices)
-  say("\nObject %d, triangle %d, pass %d: %s (%s)", fragment.object, fragment.triangle, fragment.pass, fragment.material or "the plain material",
-    fragment.engine == "lua" and "the Lua engine" or "native")
+  say(
+    "\nObject %d, triangle %d, pass %d: %s (%s)",
+    fragment.object,
+    fragment.triangle,
+    fragment.pass,
+    fragment.material or "the plain material",
+    fragment.engine == "lua" and "the Lua engine" or "native"
+  )
   tell_story(say, fragment, "i")
   if fragment.discarded then say "  It was discarded." end
-  if fragment.result then say("  It returned %s%s.", fragment.result, fragment.blends and (", which was blended to %s"):format(fragment.stored) or "") end
+  if fragment.result then
+    say(
+      "  It returned %s%s.",
+      fragment.result,
+      fragment.blends and (", which was blended to %s"):format(fragment.stored) or ""
+    )
+  end
   for _, vertex in ipairs(with_vertices and fragment.vertices or {}) do
     say("\nVertex %d of that triangle:", vertex.index)
     tell_story(say, vertex, "v")
@@ -55,7 +76,11 @@ end
 ---@param story Story
 local function settle_values(story)
   for _, step in ipairs(story.steps) do
-    if step.value == nil then step.value = json.null elseif type(step.value) == "table" then step.value = step.value.type or step.value end
+    if step.value == nil then
+      step.value = json.null
+    elseif type(step.value) == "table" then
+      step.value = step.value.type or step.value
+    end
   end
   story.first_nan = story.first_nan or json.null
 end
@@ -66,8 +91,12 @@ end
 local function as_json(answer, with_vertices)
   for _, fragment in ipairs(answer.fragments) do
     settle_values(fragment)
-    for _, vertex in ipairs(fragment.vertices) do settle_values(vertex) end
-    if not with_vertices then fragment.vertices, answer.vertices = nil, nil end
+    for _, vertex in ipairs(fragment.vertices) do
+      settle_values(vertex)
+    end
+    if not with_vertices then
+      fragment.vertices, answer.vertices = nil, nil
+    end
   end
   answer.color, answer.first_nan = answer.color or json.null, answer.first_nan or json.null
   answer.covered = #answer.fragments > 0
@@ -77,10 +106,17 @@ end
 ---@param given table<string, any>
 ---@return integer
 return function(given)
-  local x, y, size = math.tointeger(tonumber(given[2]) or 0.5), math.tointeger(tonumber(given[3]) or 0.5), render.defaults
+  local x, y, size =
+    math.tointeger(tonumber(given[2]) or 0.5), math.tointeger(tonumber(given[3]) or 0.5), render.defaults
   if not x or not y then options.refuse "X and Y are whole numbers, counted from 0 at the top left" end
   if x < 0 or y < 0 or x >= size.width or y >= size.height then
-    options.refuse("pixel (%d, %d) is outside the %dx%d picture; X and Y count from 0 at the top left", x, y, size.width, size.height)
+    options.refuse(
+      "pixel (%d, %d) is outside the %dx%d picture; X and Y count from 0 at the top left",
+      x,
+      y,
+      size.width,
+      size.height
+    )
   end
   local output = assert(native.take_output())
   local function say(format, ...) output:write(format:format(...), "\n") end
@@ -92,10 +128,18 @@ return function(given)
     say("%s", as_json(answer, given.vertices))
   else
     local bytes = answer.encoded and round(answer.encoded * 255)
-    say("Pixel (%d, %d) of %dx%d%s", x, y, size.width, size.height,
-      bytes and (" is %s, saved as #%02x%02x%02x."):format(answer.color, bytes.r, bytes.g, bytes.b) or " fails.")
+    say(
+      "Pixel (%d, %d) of %dx%d%s",
+      x,
+      y,
+      size.width,
+      size.height,
+      bytes and (" is %s, saved as #%02x%02x%02x."):format(answer.color, bytes.r, bytes.g, bytes.b) or " fails."
+    )
     if #answer.fragments == 0 then say "Nothing covers it, so it shows the background." end
-    for _, fragment in ipairs(answer.fragments) do tell_fragment(say, fragment, given.vertices) end
+    for _, fragment in ipairs(answer.fragments) do
+      tell_fragment(say, fragment, given.vertices)
+    end
   end
   output:close()
   if answer.error then io.stderr:write(answer.error, "\n") end

@@ -25,7 +25,9 @@ local function stream_sink()
   local stream = assert(native.take_output())
   return function(image)
     local written, problem = stream:write(native.image_bytes(image))
-    if written then written, problem = stream:flush() end
+    if written then
+      written, problem = stream:flush()
+    end
     if written then return end
     io.stderr:write("standard output: ", problem, "\n")
     os.exit(1, true)
@@ -37,7 +39,9 @@ local function check_destination(path)
   local kind, real = native.stat(path), native.real_path(path)
   if kind and kind ~= "file" then error(path .. ": cannot write a picture over a folder or a device", 0) end
   for input in pairs(real and files.project.watch.seen or {}) do
-    if native.real_path(input) == real then error(path .. ": the picture would overwrite a file that it is made from", 0) end
+    if native.real_path(input) == real then
+      error(path .. ": the picture would overwrite a file that it is made from", 0)
+    end
   end
 end
 
@@ -45,9 +49,13 @@ end
 ---@param frames integer
 ---@return Sink
 local function file_sink(output, frames)
-  if paths.extension(output) ~= "png" then options.refuse("cannot write '%s': OUT must end in .png, or be -", output) end
+  if paths.extension(output) ~= "png" then
+    options.refuse("cannot write '%s': OUT must end in .png, or be -", output)
+  end
   local before, digits, after = output:match "^(.*)(%%0?%d?d)([^/]*)$"
-  if frames > 1 and not digits then options.refuse("%d frames cannot go into one picture; number them, as in frames/%%04d.png", frames) end
+  if frames > 1 and not digits then
+    options.refuse("%d frames cannot go into one picture; number them, as in frames/%%04d.png", frames)
+  end
   if digits then insist(files.make_folders(paths.folder(output))) end
   local writable, problem = native.is_writable(paths.folder(output))
   insist(writable, ("cannot write %s: %s"):format(output, problem))
@@ -76,7 +84,11 @@ end
 ---@param given table<string, any>
 ---@param sink Sink
 local function watch(given, sink)
-  local live = Live.new(given[1], given.trust, function(loaded) draw_frames(subject.shot(loaded, given), given, sink) end)
+  local live = Live.new(
+    given[1],
+    given.trust,
+    function(loaded) draw_frames(subject.shot(loaded, given), given, sink) end
+  )
   local told = nil
   while true do
     if live:settled_problem() and told ~= live.failed_at then

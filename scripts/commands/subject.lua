@@ -22,7 +22,9 @@ local subject = {}
 function subject.check_kind(path)
   local extension = paths.extension(path)
   if extension == "lua" or extension == "" then return end
-  if native.stat(path) then error(("%s: moonlit opens Lua materials and scenes, whose names end in .lua"):format(path), 0) end
+  if native.stat(path) then
+    error(("%s: moonlit opens Lua materials and scenes, whose names end in .lua"):format(path), 0)
+  end
 end
 
 ---@param path string
@@ -60,14 +62,23 @@ function subject.shot(loaded, given)
   local settings = given.preset and read_preset(given.preset) or {}
   local _, problem = render.overrides(shown, settings, convert)
   if problem then error(given.preset .. ": " .. problem, 0) end
-  for _, pair in ipairs(given.set) do settings[pair[1]] = { text = pair[2] } end
+  for _, pair in ipairs(given.set) do
+    settings[pair[1]] = { text = pair[2] }
+  end
   local overrides
   overrides, problem = render.overrides(shown, settings, convert)
   if problem then options.refuse("--set: %s", problem) end
   local defaults = render.defaults
   return {
     scene = shown,
-    options = { time = defaults.time, samples = defaults.samples, threads = defaults.threads, engine = defaults.engine, isa = defaults.isa, properties = overrides },
+    options = {
+      time = defaults.time,
+      samples = defaults.samples,
+      threads = defaults.threads,
+      engine = defaults.engine,
+      isa = defaults.isa,
+      properties = overrides,
+    },
   }
 end
 

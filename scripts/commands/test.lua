@@ -25,15 +25,31 @@ local function find_tests(roots)
     local kind, real = native.stat(path), native.real_path(path)
     if is_named and not kind then error(path .. ": there is no such file or folder", 0) end
     if not real or seen[real] then return end
-    if kind == "file" and (is_named or path:lower():find "_test%.lua$") then found[#found + 1], seen[real] = path, true end
+    if kind == "file" and (is_named or path:lower():find "_test%.lua$") then
+      found[#found + 1], seen[real] = path, true
+    end
     if kind ~= "folder" then return end
     seen[real] = true
     for _, entry in ipairs(native.list_folder(path) or {}) do
       if entry:sub(1, 1) ~= "." then visit(paths.join(path, entry), false) end
     end
   end
-  for _, root in ipairs(roots) do visit(root, true) end
+  for _, root in ipairs(roots) do
+    visit(root, true)
+  end
   return found
+end
+
+---@param path string
+---@param tests Test[]
+---@return boolean?
+local function write_report(path, tests)
+  local written, problem = files.make_folders(paths.folder(path))
+  if written then
+    written, problem = native.write_file(path, junit(tests), true)
+  end
+  if not written then io.stderr:write(problem, "\n") end
+  return written
 end
 
 ---@param given table<string, any>
@@ -44,21 +60,25 @@ local function run_all(given, test_files, watch)
   local tests, failed = {}, 0
   local function report(test)
     tests[#tests + 1], failed = test, failed + (test.problem and 1 or 0)
-    if test.problem then print(("%s %s\n  %s\n"):format(painted(RED, "FAILED"), test.name, (test.problem:gsub("\n", "\n  ")))) end
+    if test.problem then
+      print(("%s %s\n  %s\n"):format(painted(RED, "FAILED"), test.name, (test.problem:gsub("\n", "\n  "))))
+    end
   end
   for _, file in ipairs(test_files) do
     local before, failed_before = #tests, failed
-    for path, state in pairs(runner.run_file(file, given, report).watch.seen) do watch.seen[path] = watch.seen[path] or state end
+    for path, state in pairs(runner.run_file(file, given, report).watch.seen) do
+      watch.seen[path] = watch.seen[path] or state
+    end
     local mark = failed > failed_before and painted(RED, "fail") or painted(GREEN, "ok  ")
     if #tests > before then print(("%s %s (%d)"):format(mark, file, #tests - before)) end
   end
   if #tests == 0 then
-    io.stderr:write(given.filter and #test_files > 0 and ("no test's name holds '%s'\n"):format(given.filter) or "found no tests; they go in files named *_test.lua\n")
+    io.stderr:write(
+      given.filter and #test_files > 0 and ("no test's name holds '%s'\n"):format(given.filter)
+        or "found no tests; they go in files named *_test.lua\n"
+    )
   end
-  local written, problem = true, nil
-  if given.junit then written, problem = files.make_folders(paths.folder(given.junit)) end
-  if given.junit and written then written, problem = native.write_file(given.junit, junit(tests), true) end
-  if not written then io.stderr:write(problem, "\n") end
+  local written = not given.junit or write_report(given.junit, tests)
   print(painted(failed == 0 and #tests > 0 and GREEN or RED, ("%d passed, %d failed"):format(#tests - failed, failed)))
   return failed == 0 and #tests > 0 and written and 0 or 1
 end
@@ -75,7 +95,9 @@ return function(given)
     local test_files, watch = find_tests(roots), Watch.new()
     local status = run_all(given, test_files, watch)
     if not given.watch then return status end
-    for _, path in ipairs(updated) do watch:forget(path) end
+    for _, path in ipairs(updated) do
+      watch:forget(path)
+    end
     local function same_files()
       local found, now = pcall(find_tests, roots)
       return not found or table.concat(now, "\0") == table.concat(test_files, "\0")

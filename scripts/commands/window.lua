@@ -47,10 +47,18 @@ function Viewer:draw(shot, refined)
   self.drawn_at, self.is_stale, self.is_refined = native.clock(), false, refined
   local time = render.defaults.time + self.drawn_at - self.started
   frame.update(shot.scene, time)
-  local notices = frame.draw(shot.scene, image, frame.with(shot.options, {
-    time = time, frame = self.frames, samples = refined and self.given.samples or refined and 4 or 1, spec = spec,
-    fast = shot == self.shot, camera = function(camera) return self.orbit:apply(camera) end,
-  }))
+  local notices = frame.draw(
+    shot.scene,
+    image,
+    frame.with(shot.options, {
+      time = time,
+      frame = self.frames,
+      samples = refined and self.given.samples or refined and 4 or 1,
+      spec = spec,
+      fast = shot == self.shot,
+      camera = function(camera) return self.orbit:apply(camera) end,
+    })
+  )
   render.tell(notices)
   self.shot, self.picture, self.spare, self.frames = shot, image, self.picture, self.frames + 1
   self.is_animated, self.is_exposed = shot.scene.update ~= nil or spec.reads_time == true, true
@@ -74,7 +82,8 @@ function Viewer:handle(name, x, y)
   elseif name == "expose" then
     local width, height = self.window:begin()
     self.is_exposed = true
-    self.is_stale = self.is_stale or self.picture ~= nil and (self.picture.width ~= width or self.picture.height ~= height)
+    self.is_stale = self.is_stale
+      or self.picture ~= nil and (self.picture.width ~= width or self.picture.height ~= height)
   end
 end
 
@@ -94,7 +103,11 @@ function Viewer:present()
   if problem and message ~= self.message then io.stderr:write(problem, "\n") end
   self.is_exposed, self.message = false, message
   local width, height, scale = self.window:begin()
-  if self.picture then self.window:image(self.picture, 0, 0, width, height) else self.window:fill(0, 0, width, height, EMPTY) end
+  if self.picture then
+    self.window:image(self.picture, 0, 0, width, height)
+  else
+    self.window:fill(0, 0, width, height, EMPTY)
+  end
   if message then banner.draw(self.window, width, height, scale, message, problem and banner.ERROR or banner.NOTICE) end
   self.window:present()
 end
@@ -103,20 +116,39 @@ end
 function Viewer:redraw()
   local rested = native.clock() - self.drawn_at
   local moves = self.is_stale or self.is_animated and rested >= FRAME_SECONDS
-  local refines = not self.is_animated and not self.is_refined and not self.notice and rested > REST_SECONDS and self.given.engine ~= "lua"
+  local refines = not self.is_animated
+    and not self.is_refined
+    and not self.notice
+    and rested > REST_SECONDS
+    and self.given.engine ~= "lua"
   if not self.shot or not (moves or refines) then return end
   local drawn, problem = xpcall(self.draw, explain.handler, self, self.shot, not moves)
-  if not drawn then self.problem, self.is_animated, self.is_refined = problem, false, true end
+  if not drawn then
+    self.problem, self.is_animated, self.is_refined = problem, false, true
+  end
 end
 
 ---@param given table<string, any>
 return function(given)
   local path = given[1] or native.root .. "/materials/blinn_phong.lua"
   subject.check_kind(path)
-  if native.stat(path) ~= "file" then error(("%s: there is no such file; `moonlit new %s` makes one"):format(path, path), 0) end
-  local window, problem = native.open_window(paths.name(path) .. " - moonlit", render.defaults.width, render.defaults.height)
-  if not window then error(("cannot open a window: %s; `moonlit render %s -o picture.png` needs none"):format(problem, path), 0) end
-  local self = setmetatable({ window = window, given = given, orbit = Orbit.new(), started = native.clock(), frames = 0, drawn_at = 0, is_exposed = true }, Viewer)
+  if native.stat(path) ~= "file" then
+    error(("%s: there is no such file; `moonlit new %s` makes one"):format(path, path), 0)
+  end
+  local window, problem =
+    native.open_window(paths.name(path) .. " - moonlit", render.defaults.width, render.defaults.height)
+  if not window then
+    error(("cannot open a window: %s; `moonlit render %s -o picture.png` needs none"):format(problem, path), 0)
+  end
+  local self = setmetatable({
+    window = window,
+    given = given,
+    orbit = Orbit.new(),
+    started = native.clock(),
+    frames = 0,
+    drawn_at = 0,
+    is_exposed = true,
+  }, Viewer)
   limits.interrupt = function()
     self:take_events(0)
     return self.has_quit or self.live ~= nil and #self.live.watch:changes() > 0

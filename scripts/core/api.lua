@@ -34,12 +34,16 @@ end
 ---@return table
 local function class(name, construct, functions)
   local members = {}
-  for key, f in pairs(functions) do members[key] = entry(name .. "." .. key, f) end
+  for key, f in pairs(functions) do
+    members[key] = entry(name .. "." .. key, f)
+  end
   return setmetatable(members, {
     __call = construct and entry(name, function(_, ...) return construct(...) end),
-    __index = world.raiser(function(_, key)
-      errors.raise("there is no %s.%s%s", name, tostring(key), spelling.advice(key, spelling.names(functions)))
-    end),
+    __index = world.raiser(
+      function(_, key)
+        errors.raise("there is no %s.%s%s", name, tostring(key), spelling.advice(key, spelling.names(functions)))
+      end
+    ),
     __metatable = name,
   })
 end
@@ -55,23 +59,35 @@ end
 ---@param globals table
 ---@param project Project
 function api.install(globals, project)
-  for name, f in pairs(native.intrinsics) do globals[name] = f end
-  for name, f in pairs(world.functions) do globals[name] = f end
+  for name, f in pairs(native.intrinsics) do
+    globals[name] = f
+  end
+  for name, f in pairs(world.functions) do
+    globals[name] = f
+  end
   globals.world, globals.Color = world.world, color.new
   globals.Range, globals.Choice = entry("Range", properties.range), entry("Choice", properties.choice)
   globals.Texture, globals.render = entry("Texture", new_texture), entry("render", render.render)
   globals.Material = class("Material", material.new, { load = function(path) return project:load_material(path) end })
-  globals.Scene = class("Scene", function(fields) return scene.new(fields) end, { load = function(path) return project:load_scene(path) end })
+  globals.Scene = class(
+    "Scene",
+    function(fields) return scene.new(fields) end,
+    { load = function(path) return project:load_scene(path) end }
+  )
   globals.Mesh = class("Mesh", mesh.new, mesh.shapes)
   globals.Light = class("Light", nil, lights.constructors)
-  globals.Image = class("Image", function(spec) return texture.texels(spec, IMAGE_FIELDS, render.texels) end, { load = function(path) return image.load(path) end })
+  globals.Image = class(
+    "Image",
+    function(spec) return texture.texels(spec, IMAGE_FIELDS, render.texels) end,
+    { load = function(path) return image.load(path) end }
+  )
   globals.kernel_counts = native.kernel_counts
   globals.require = entry("require", function(name) return project:require(name) end)
   globals.dofile = entry("dofile", function(path) return project:chunk(path)() end)
   globals.loadfile = entry("loadfile", function(path, _, environment)
     local done, result = pcall(project.chunk, project, path, environment)
     if done then return result end
-    if result:find "%-%-trust" then error(result, 0) end
+    if tostring(result):find "%-%-trust" then error(result, 0) end
     return nil, result
   end)
 end

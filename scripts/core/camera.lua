@@ -32,7 +32,9 @@ function camera.settle(fields, place)
   }
   local reach = distance(settled.position, settled.target)
   if not isfinite(reach) then check:raise("position", "the camera's 'position' and 'target' must be finite") end
-  if reach == 0 then check:raise("target", "the camera's 'position' and 'target' are the same point, so it has no way to look") end
+  if reach == 0 then
+    check:raise("target", "the camera's 'position' and 'target' are the same point, so it has no way to look")
+  end
   if not (settled.near > 0 or settled.ortho) then check:reject("near", "above 0") end
   if settled.near >= settled.far or isnan(settled.far) then
     check:raise("near", "the camera's 'near' (%g) must be less than its 'far' (%g)", settled.near, settled.far)
@@ -45,10 +47,23 @@ end
 function camera.view(self)
   local back = normalize(self.position - self.target)
   local right = cross(self.up, back)
-  if length(right) < 1e-9 then right = cross(abs(back.z) < 0.5 and float3(0, 0, -sign(back.y)) or float3(0, 1, 0), back) end
+  if length(right) < 1e-9 then
+    right = cross(abs(back.z) < 0.5 and float3(0, 0, -sign(back.y)) or float3(0, 1, 0), back)
+  end
   right = normalize(right)
   local up = cross(back, right)
-  return float4x4(right, -dot(right, self.position), up, -dot(up, self.position), back, -dot(back, self.position), 0, 0, 0, 1)
+  return float4x4(
+    right,
+    -dot(right, self.position),
+    up,
+    -dot(up, self.position),
+    back,
+    -dot(back, self.position),
+    0,
+    0,
+    0,
+    1
+  )
 end
 
 --- As OpenGL's.
@@ -62,7 +77,24 @@ function camera.projection(self, aspect)
     return float4x4(y / aspect, 0, 0, 0, 0, y, 0, 0, 0, 0, 2 / (near - far), (near + far) / (near - far), 0, 0, 0, 1)
   end
   local y = 1 / math.tan(math.rad(self.fov) / 2)
-  return float4x4(y / aspect, 0, 0, 0, 0, y, 0, 0, 0, 0, (near + far) / (near - far), 2 * near * far / (near - far), 0, 0, -1, 0)
+  return float4x4(
+    y / aspect,
+    0,
+    0,
+    0,
+    0,
+    y,
+    0,
+    0,
+    0,
+    0,
+    (near + far) / (near - far),
+    2 * near * far / (near - far),
+    0,
+    0,
+    -1,
+    0
+  )
 end
 
 return camera

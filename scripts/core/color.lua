@@ -24,7 +24,8 @@ end
 function color.new(r, g, b, a)
   local kind = kind_of(r)
   if kind == "string" then
-    return color.parse(r --[[@as string]]) or error('a Color\'s text looks like "#ff8800", but this is "' .. r .. '"', 2)
+    return color.parse(r --[[@as string]])
+      or error('a Color\'s text looks like "#ff8800", but this is "' .. r .. '"', 2)
   end
   if kind == "float4" and g == nil then return to_color(r) end
   if (kind == "float3" or kind == "number") and b == nil then return to_color(float4(float3(r), g or 1)) end
@@ -47,7 +48,9 @@ function color.decoded(c) return float4(decode(c.r), decode(c.g), decode(c.b), c
 ---@param linear boolean
 ---@return float3
 function color.working(value, linear)
-  if linear and native.is_color(value) then return color.decoded(value --[[@as float4]]).rgb end
+  if linear and native.is_color(value) then
+    return color.decoded(value --[[@as float4]]).rgb
+  end
   return type(value) == "number" and float3(value) or value.rgb
 end
 

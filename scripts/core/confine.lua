@@ -36,7 +36,9 @@ end
 function confine.check_picture_write(path)
   if trusted() then return end
   local existing = paths.folder(path)
-  while not native.stat(existing) and paths.name(existing) ~= ".." do existing = paths.folder(existing) end
+  while not native.stat(existing) and paths.name(existing) ~= ".." do
+    existing = paths.folder(existing)
+  end
   local real = native.real_path(existing)
   if real and (is_under(real, ".") or is_under(real, confine.test_folder)) then return end
   confine.refuse(("write '%s', which is outside the working directory"):format(path))

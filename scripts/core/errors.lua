@@ -48,7 +48,9 @@ function errors.prefix(place) return place and ("%s:%d: "):format(errors.file(pl
 ---@return string[]
 function errors.lines(source)
   local lines = {}
-  for line in ((errors.texts[source] or ""):gsub("\r\n?", "\n") .. "\n"):gmatch "(.-)\n" do lines[#lines + 1] = line end
+  for line in ((errors.texts[source] or ""):gsub("\r\n?", "\n") .. "\n"):gmatch "(.-)\n" do
+    lines[#lines + 1] = line
+  end
   return lines
 end
 
@@ -72,9 +74,7 @@ end
 ---@param place Place?
 ---@param format string
 ---@param ... any
-function errors.raise_at(place, format, ...)
-  error(errors.prefix(place or errors.caller()) .. format:format(...), 0)
-end
+function errors.raise_at(place, format, ...) error(errors.prefix(place or errors.caller()) .. format:format(...), 0) end
 
 ---@param format string
 ---@param ... any
@@ -104,14 +104,18 @@ Checker.__index = Checker
 ---@param place Place?
 ---@return Checker
 function errors.checker(value, what, place)
-  if type(value) ~= "table" then errors.raise_at(place, "%s must be a table, but is %s", what, errors.describe(value)) end
+  if type(value) ~= "table" then
+    errors.raise_at(place, "%s must be a table, but is %s", what, errors.describe(value))
+  end
   return setmetatable({ table = value, what = what, place = place }, Checker)
 end
 
 ---@param field any
 ---@param format string
 ---@param ... any
-function Checker:raise(field, format, ...) errors.raise_at(errors.field_place(self.place or errors.caller(), field), format, ...) end
+function Checker:raise(field, format, ...)
+  errors.raise_at(errors.field_place(self.place or errors.caller(), field), format, ...)
+end
 
 ---@param field string
 ---@param wanted string
@@ -158,7 +162,10 @@ end
 function Checker:number(field, default, least, most)
   local value = self:get(field, default, "number")
   if value and value >= least and value <= most then return value end
-  self:reject(field, most == math.huge and ("a number of at least %g"):format(least) or ("a number from %g to %g"):format(least, most))
+  self:reject(
+    field,
+    most == math.huge and ("a number of at least %g"):format(least) or ("a number from %g to %g"):format(least, most)
+  )
   return least
 end
 
@@ -183,14 +190,23 @@ function Checker:option(field, default, options)
   local value = self.table[field]
   if value == nil then value = default end
   if options[value] ~= nil then return options[value] end
-  self:raise(field, "'%s' of %s cannot be %s%s", field, self.what, errors.describe(value), spelling.advice(value, spelling.names(options)))
+  self:raise(
+    field,
+    "'%s' of %s cannot be %s%s",
+    field,
+    self.what,
+    errors.describe(value),
+    spelling.advice(value, spelling.names(options))
+  )
 end
 
 ---@param ... string
 ---@return table<string, string> set each name under itself
 function errors.set(...)
   local set = {}
-  for _, name in ipairs { ... } do set[name] = name end
+  for _, name in ipairs { ... } do
+    set[name] = name
+  end
   return set
 end
 

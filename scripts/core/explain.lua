@@ -8,27 +8,76 @@ local MAX_CALLS = 8
 
 -- GLSL's and Shadertoy's names, and ours.
 local SPELLINGS = {
-  vec2 = "float2", vec3 = "float3", vec4 = "float4", mat2 = "float2x2", mat3 = "float3x3", mat4 = "float4x4",
-  half2 = "float2", half3 = "float3", half4 = "float4", fixed2 = "float2", fixed3 = "float3", fixed4 = "float4",
-  mix = "lerp", fract = "frac", mod = "a % b (or fmod, which keeps the sign of a)", inversesqrt = "rsqrt",
-  texture = "tex2D", texture2D = "tex2D", textureLod = "tex2Dlod", textureGrad = "tex2Dgrad",
-  dFdx = "ddx", dFdy = "ddy", iTime = "world.time", iResolution = "world.resolution", iMouse = "world.mouse",
-  gl_FragCoord = "i.pixel", fragCoord = "i.pixel", PI = "math.pi", unpack = "table.unpack",
+  vec2 = "float2",
+  vec3 = "float3",
+  vec4 = "float4",
+  mat2 = "float2x2",
+  mat3 = "float3x3",
+  mat4 = "float4x4",
+  half2 = "float2",
+  half3 = "float3",
+  half4 = "float4",
+  fixed2 = "float2",
+  fixed3 = "float3",
+  fixed4 = "float4",
+  mix = "lerp",
+  fract = "frac",
+  mod = "a % b (or fmod, which keeps the sign of a)",
+  inversesqrt = "rsqrt",
+  texture = "tex2D",
+  texture2D = "tex2D",
+  textureLod = "tex2Dlod",
+  textureGrad = "tex2Dgrad",
+  dFdx = "ddx",
+  dFdy = "ddy",
+  iTime = "world.time",
+  iResolution = "world.resolution",
+  iMouse = "world.mouse",
+  gl_FragCoord = "i.pixel",
+  fragCoord = "i.pixel",
+  PI = "math.pi",
+  unpack = "table.unpack",
 }
 
-local KEYWORDS = errors.set("and", "break", "do", "else", "elseif", "end", "false", "for", "function", "goto", "if", "in",
-  "local", "nil", "not", "or", "repeat", "return", "then", "true", "until", "while")
+local KEYWORDS = errors.set(
+  "and",
+  "break",
+  "do",
+  "else",
+  "elseif",
+  "end",
+  "false",
+  "for",
+  "function",
+  "goto",
+  "if",
+  "in",
+  "local",
+  "nil",
+  "not",
+  "or",
+  "repeat",
+  "return",
+  "then",
+  "true",
+  "until",
+  "while"
+)
 
 ---@param thread thread
 ---@param level integer
 ---@return table<string, true> names the locals, upvalues and globals that a call can see
 local function visible_names(thread, level)
   local names, f = {}, debug.getinfo(thread, level, "f").func
-  for k = 1, 255 do names[debug.getlocal(thread, level, k) or 1] = true end
+  for k = 1, 255 do
+    names[debug.getlocal(thread, level, k) or 1] = true
+  end
   for k = 1, 255 do
     local name, value = debug.getupvalue(f, k)
     if name == "_ENV" and type(value) == "table" then
-      for global in next, value do names[global] = true end
+      for global in next, value do
+        names[global] = true
+      end
     end
     names[name or 1] = true
   end
@@ -40,17 +89,23 @@ end
 ---@param visible table<string, true>
 ---@return string?
 local function undefined_name(place, visible)
-  local line = (errors.lines(place.source)[place.line] or ""):gsub("%b\"\"", ""):gsub("%b''", ""):gsub("%-%-.*", "")
+  local line = (errors.lines(place.source)[place.line] or ""):gsub('%b""', ""):gsub("%b''", ""):gsub("%-%-.*", "")
   local declared = {}
   for list in line:gmatch "%f[%w_]local%s+([%w_,%s]+)" do
-    for name in list:gmatch "[%w_]+" do declared[name] = true end
+    for name in list:gmatch "[%w_]+" do
+      declared[name] = true
+    end
   end
   for list in line:gmatch "function[%s%w_.:]*%b()" do
-    for name in list:gmatch "[%w_]+" do declared[name] = true end
+    for name in list:gmatch "[%w_]+" do
+      declared[name] = true
+    end
   end
   for start, name, after in line:gmatch "()%f[%w_]([%a_][%w_]*)()" do
     local is_field = line:sub(1, start - 1):find "[^.][.:]%s*$" or line:find("^%s*=[^=]", after)
-    if not (is_field or KEYWORDS[name] or visible[name] or declared[name] or line:find("for%s+[%w_,%s]*" .. name)) then return name end
+    if not (is_field or KEYWORDS[name] or visible[name] or declared[name] or line:find("for%s+[%w_,%s]*" .. name)) then
+      return name
+    end
   end
 end
 
@@ -80,7 +135,9 @@ local function call_chain(thread, first)
     local frame = debug.getinfo(thread, level, "Sl")
     if not frame or #lines == MAX_CALLS then break end
     local line = ("\n  called from %s:%d"):format(errors.file(frame.source), frame.currentline)
-    if errors.is_users(frame.source) and line ~= last then lines[#lines + 1], last = line, line end
+    if errors.is_users(frame.source) and line ~= last then
+      lines[#lines + 1], last = line, line
+    end
   end
   return table.concat(lines)
 end

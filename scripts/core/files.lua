@@ -7,7 +7,7 @@ local spelling = require "core.spelling"
 local files = {}
 
 --- The script in hand. core.project sets it.
----@type { path: string, trusted: boolean, depend: fun(self: any, path: string) }?
+---@type Project?
 files.project = nil
 
 ---@param path string
@@ -69,7 +69,9 @@ end
 ---@param beside Place?
 ---@return string
 function files.locate(name, beside)
-  if type(name) ~= "string" then errors.raise_at(beside, "a path must be a string, but this is %s", errors.describe(name)) end
+  if type(name) ~= "string" then
+    errors.raise_at(beside, "a path must be a string, but this is %s", errors.describe(name))
+  end
   local path, problem = files.find({ name }, beside)
   if not path then errors.raise_at(beside, "%s", problem) end
   return path --[[@as string]]

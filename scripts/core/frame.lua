@@ -29,8 +29,15 @@ local frame = {}
 
 local OBJECT_FIELDS = { "mesh", "material", "position", "rotation", "scale", "properties", "children" }
 local OTHER_WORDS = {
-  size = "scale", translation = "position", location = "position", angles = "rotation", props = "properties",
-  shader = "material", materials = "material", model = "mesh", geometry = "mesh",
+  size = "scale",
+  translation = "position",
+  location = "position",
+  angles = "rotation",
+  props = "properties",
+  shader = "material",
+  materials = "material",
+  model = "mesh",
+  geometry = "mesh",
 }
 
 local PLAIN = material.new { surface = function() return { albedo = float3(0.8) } end }
@@ -69,10 +76,18 @@ local function add_answers(spec, place, options)
   function spec.check_key(path, key)
     local meant = OTHER_WORDS[key] or spelling.nearest(key, OBJECT_FIELDS)
     if not meant then return end
-    errors.raise_at(errors.field_place(place, key), "%s has no field '%s'; did you mean '%s'?", object_name(path), key, meant)
+    errors.raise_at(
+      errors.field_place(place, key),
+      "%s has no field '%s'; did you mean '%s'?",
+      object_name(path),
+      key,
+      meant
+    )
   end
   function spec.plan(path, used)
-    if used ~= nil and not material.is(used) then spec.reject(path, "material", used, "a Material, or one from Material.load") end
+    if used ~= nil and not material.is(used) then
+      spec.reject(path, "material", used, "a Material, or one from Material.load")
+    end
     used = used or PLAIN
     return material.plan(used, options.properties and options.properties(used), options.view)
   end
@@ -105,7 +120,9 @@ end
 ---@param options FrameOptions
 ---@return string[] notices one for each function that the Lua engine ran because it cannot be compiled
 function frame.draw(shown, image, options)
-  if native.in_shader() then errors.raise "a shader cannot draw a picture; do that at the top of the file or in update" end
+  if native.in_shader() then
+    errors.raise "a shader cannot draw a picture; do that at the top of the file or in update"
+  end
   local setting, notices = scene.read(shown), {}
   frame.fill_world(setting, image.width, image.height, options)
   local spec = options.spec or {}
@@ -117,7 +134,11 @@ function frame.draw(shown, image, options)
   spec.uses_lua, spec.keeps_alpha = options.engine == "lua", options.keeps_alpha
   add_answers(spec, scene.places[shown], options)
   function spec.fell_back(report)
-    local notice = ("%sthe %s function cannot be compiled, because %s"):format(errors.prefix(frame.place_of(report)), report.stage, report.message)
+    local notice = ("%sthe %s function cannot be compiled, because %s"):format(
+      errors.prefix(frame.place_of(report)),
+      report.stage,
+      report.message
+    )
     if options.engine == "native" then error(notice, 0) end
     notices[#notices + 1] = notice .. "; it runs in the Lua engine, which is far slower"
   end

@@ -44,7 +44,9 @@ function methods.save(self, path)
   end
   confine.check_picture_write(path)
   local done, problem = files.make_folders(paths.folder(path))
-  if done then done, problem = native.save_image(self, path) end
+  if done then
+    done, problem = native.save_image(self, path)
+  end
   if not done then errors.raise("%s", problem) end
 end
 
@@ -70,7 +72,9 @@ function image.load(name, beside)
   local path = files.locate(name, beside)
   local _, stamp, age = native.stat(path)
   local picture, problem = loaded[stamp .. path], nil
-  if not picture then picture, problem = native.load_image(path) end
+  if not picture then
+    picture, problem = native.load_image(path)
+  end
   if not picture then errors.raise_at(beside, "%s", problem) end
   loaded[stamp .. path] = age > 0.02 and picture or nil -- a second save this soon could leave the same stamp
   return picture

@@ -38,13 +38,19 @@ function json.encode(value)
   if kind == "boolean" then return tostring(value) end
   if kind == "number" then return number(value) end
   if kind:find "^float" or kind == "table" and (value[1] ~= nil or next(value) == nil) then
-    for k = 1, #value do parts[k] = json.encode(value[k]) end
+    for k = 1, #value do
+      parts[k] = json.encode(value[k])
+    end
     return "[" .. table.concat(parts, ", ") .. "]"
   end
   if kind ~= "table" then
-    return '"' .. json.valid_text(tostring(value)):gsub('[%c"\\]', function(c) return ("\\u%04x"):format(c:byte()) end) .. '"'
+    return '"'
+      .. json.valid_text(tostring(value)):gsub('[%c"\\]', function(c) return ("\\u%04x"):format(c:byte()) end)
+      .. '"'
   end
-  for k, key in ipairs(native.keys(value)) do parts[k] = json.encode(tostring(key)) .. ": " .. json.encode(value[key]) end
+  for k, key in ipairs(native.keys(value)) do
+    parts[k] = json.encode(tostring(key)) .. ": " .. json.encode(value[key])
+  end
   return "{" .. table.concat(parts, ", ") .. "}"
 end
 

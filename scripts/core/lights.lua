@@ -18,7 +18,7 @@ local SPOT_CORE = 0.8 -- the part of a spot light's cone that is at full strengt
 ---@field range number
 ---@field is_bounded boolean? nil without a range, which then costs a kernel nothing
 ---@field cone float2 the cosines at its edge and at its core
----@field at fun(self: Lamp, world_pos: float3): float3, float3
+---@field at function
 
 ---@param lamp Lamp
 ---@param _ float3
@@ -70,13 +70,18 @@ local function lamp_of(light, linear)
   local kind = made[light].kind
   local check = errors.checker(light, "a " .. kind .. " light", made[light].place):only(KINDS[kind].fields)
   local direction = check:get("direction", float3(0, -1, 0), "float3")
-  if not (length(direction) > 0 and isfinite(length(direction))) then check:raise("direction", "a light's 'direction' cannot be %s", direction) end
-  if check:get("shadows", false, "boolean") then check:raise("shadows", "moonlit does not draw shadows; remove 'shadows'") end
+  if not (length(direction) > 0 and isfinite(length(direction))) then
+    check:raise("direction", "a light's 'direction' cannot be %s", direction)
+  end
+  if check:get("shadows", false, "boolean") then
+    check:raise("shadows", "moonlit does not draw shadows; remove 'shadows'")
+  end
   local half_angle = math.rad(check:number("angle", 45, 0, 360)) / 2
   return {
     kind = kind,
     at = KINDS[kind].at,
-    color = color.working(check:get("color", 1, "float4", "float3", "number"), linear) * check:get("intensity", 1, "number"),
+    color = color.working(check:get("color", 1, "float4", "float3", "number"), linear)
+      * check:get("intensity", 1, "number"),
     position = check:get("position", float3(0), "float3"),
     direction = normalize(direction),
     range = check:number("range", math.huge, 0, math.huge) + 0.0,
@@ -106,7 +111,12 @@ function lights.lamps(check, list, linear)
   local lamps = {}
   for k = 1, #list do
     if not made[list[k]] then
-      check:raise("lights", "lights[%d] is %s; make it with Light.directional, Light.point or Light.spot", k, errors.describe(list[k]))
+      check:raise(
+        "lights",
+        "lights[%d] is %s; make it with Light.directional, Light.point or Light.spot",
+        k,
+        errors.describe(list[k])
+      )
     end
     lamps[k] = lamp_of(list[k], linear)
   end

@@ -13,7 +13,9 @@ local WHAT = { load = "a file's top level", update = "one update", test = "one t
 --- Sets every limit.
 ---@param seconds number
 function limits.set(seconds)
-  for kind in pairs(WHAT) do limits[kind] = seconds end
+  for kind in pairs(WHAT) do
+    limits[kind] = seconds
+  end
 end
 
 --- Like pcall, but the error is explained. With no kind there is no limit, though shaders still have theirs.
@@ -23,7 +25,8 @@ end
 ---@return boolean, any
 function limits.try(kind, f, ...)
   local seconds = kind and limits[kind] or math.huge
-  local reason = kind and ("stopped: %s is past its limit of %g s (--timeout raises it); does this loop end?"):format(WHAT[kind], seconds)
+  local reason = kind
+    and ("stopped: %s is past its limit of %g s (--timeout raises it); does this loop end?"):format(WHAT[kind], seconds)
   local done, result = native.guard(seconds, reason or "stopped", limits.interrupt, explain.handler, f, ...)
   if result == "not enough memory" and not done then
     collectgarbage()

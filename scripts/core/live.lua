@@ -61,15 +61,24 @@ end
 ---@return Load[]?
 function Live:loads_to_patch(changed)
   local project = self.project
-  if not project or self.watch ~= project.watch or not scene.is(self.subject) or self.load_seconds < SLOW_LOAD_SECONDS then return nil end
+  if
+    not project
+    or self.watch ~= project.watch
+    or not scene.is(self.subject)
+    or self.load_seconds < SLOW_LOAD_SECONDS
+  then
+    return nil
+  end
   local used, stale = {}, {}
-  scene.each_object(self.subject, function(object) used[object.material or false] = true end)
+  scene.each_object(self.subject --[[@as Scene]], function(object) used[object.material or false] = true end)
   for _, path in ipairs(changed) do
     if project.files[path] then return nil end
   end
   for _, load in ipairs(project.loads) do
     local affected = false
-    for _, path in ipairs(changed) do affected = affected or load.files[path] end
+    for _, path in ipairs(changed) do
+      affected = affected or load.files[path]
+    end
     if affected and not (load.is_pure and used[load.material] and Project.is_as_loaded(load)) then return nil end
     stale[#stale + 1] = affected and load or nil
   end
@@ -80,9 +89,15 @@ end
 ---@param b table
 local function swap_fields(a, b)
   local names = {}
-  for name in pairs(a) do names[name] = true end
-  for name in pairs(b) do names[name] = true end
-  for name in pairs(names) do a[name], b[name] = rawget(b, name), rawget(a, name) end
+  for name in pairs(a) do
+    names[name] = true
+  end
+  for name in pairs(b) do
+    names[name] = true
+  end
+  for name in pairs(names) do
+    a[name], b[name] = rawget(b, name), rawget(a, name)
+  end
 end
 
 --- Gives false if the whole file must be run after all.
@@ -94,7 +109,9 @@ function Live:patch(stale, changed)
   for _, path in ipairs(changed) do
     self.watch:forget(path)
     self.watch:add(path)
-    for real, module in pairs(project.modules) do project.modules[real] = not module.files[path] and module or nil end
+    for real, module in pairs(project.modules) do
+      project.modules[real] = not module.files[path] and module or nil
+    end
   end
   local patched = self:attempt(function()
     for k, load in ipairs(stale) do
@@ -102,7 +119,9 @@ function Live:patch(stale, changed)
       assert(fresh[k].is_pure)
     end
     local function swap()
-      for k, load in ipairs(stale) do swap_fields(load.material, fresh[k].material) end
+      for k, load in ipairs(stale) do
+        swap_fields(load.material, fresh[k].material)
+      end
     end
     swap()
     local accepted, problem = pcall(self.accept, self.subject)
@@ -110,7 +129,9 @@ function Live:patch(stale, changed)
     swap()
     error(problem, 0)
   end)
-  for k, load in ipairs(patched and stale or {}) do load.files, load.as_loaded = fresh[k].files, fresh[k].as_loaded end
+  for k, load in ipairs(patched and stale or {}) do
+    load.files, load.as_loaded = fresh[k].files, fresh[k].as_loaded
+  end
   return patched
 end
 
@@ -126,6 +147,8 @@ end
 
 --- The last load's error, once the files have stayed as they are for a moment.
 ---@return string?
-function Live:settled_problem() return self.failed_at and native.clock() - self.failed_at > SETTLE_SECONDS and self.problem or nil end
+function Live:settled_problem()
+  return self.failed_at and native.clock() - self.failed_at > SETTLE_SECONDS and self.problem or nil
+end
 
 return Live

@@ -28,8 +28,12 @@ material.places = setmetatable({}, { __mode = "k" })
 local FUNCTIONS = { "vertex", "fragment", "surface", "lighting" }
 local PASS_FIELDS = errors.set("name", table.unpack(FUNCTIONS))
 local FIELDS = errors.set("properties", "passes", "screen", "preview")
-for name in pairs(state.fields) do PASS_FIELDS[name] = name end
-for name in pairs(PASS_FIELDS) do FIELDS[name] = name end
+for name in pairs(state.fields) do
+  PASS_FIELDS[name] = name
+end
+for name in pairs(PASS_FIELDS) do
+  FIELDS[name] = name
+end
 
 ---@param value any
 ---@return boolean
@@ -50,7 +54,9 @@ local programs = setmetatable({}, { __mode = "k" })
 ---@return Program
 local function new_program(check, is_screen)
   local given = { screen = is_screen }
-  for _, name in ipairs(FUNCTIONS) do given[name] = check:get(name, nil, "function") end
+  for _, name in ipairs(FUNCTIONS) do
+    given[name] = check:get(name, nil, "function")
+  end
   if given.fragment and given.surface then
     check:raise("surface", "%s has both 'fragment' and 'surface'; keep one", check.what)
   elseif given.lighting and not given.surface then
@@ -60,7 +66,9 @@ local function new_program(check, is_screen)
   elseif is_screen and (given.vertex or given.surface) then
     check:raise("screen", "a screen material has no mesh, so it takes 'fragment' and neither 'vertex' nor 'surface'")
   end
-  local fragment = given.surface and stages.lit(given.surface, given.lighting) or given.fragment or function() return 0 end
+  local fragment = given.surface and stages.lit(given.surface, given.lighting)
+    or given.fragment
+    or function() return 0 end
   return {
     given = given,
     vertex = is_screen and stages.screen_vertex or stages.vertex(given.vertex),
@@ -78,7 +86,9 @@ local function program_of(owner, pass, check)
   programs[pass] = programs[pass] or setmetatable({}, { __mode = "k" })
   local program = programs[pass][owner]
   local holds = program and program.given.screen == is_screen
-  for _, name in ipairs(FUNCTIONS) do holds = holds and program.given[name] == check.table[name] end
+  for _, name in ipairs(FUNCTIONS) do
+    holds = holds and program.given[name] == check.table[name]
+  end
   if not holds then programs[pass][owner] = new_program(check, is_screen) end
   return programs[pass][owner]
 end
@@ -90,9 +100,15 @@ end
 local function inherited(owner, pass)
   local settled = {}
   for name in pairs(PASS_FIELDS) do
-    if pass[name] == nil then settled[name] = owner[name] else settled[name] = pass[name] end
+    if pass[name] == nil then
+      settled[name] = owner[name]
+    else
+      settled[name] = pass[name]
+    end
   end
-  if pass.fragment then settled.surface, settled.lighting = pass.surface, pass.lighting end
+  if pass.fragment then
+    settled.surface, settled.lighting = pass.surface, pass.lighting
+  end
   if pass.surface then settled.fragment = pass.fragment end
   return settled
 end
@@ -108,7 +124,9 @@ function material.passes(self)
   check:get("properties", nil, "table")
   check:get("preview", nil, "table")
   local passes, states, list = check:get("passes", { self }, "table"), {}, {}
-  if #passes == 0 or #passes > MAX_PASSES then check:raise("passes", "a material takes from 1 pass to its limit of 64, but has %d", #passes) end
+  if #passes == 0 or #passes > MAX_PASSES then
+    check:raise("passes", "a material takes from 1 pass to its limit of 64, but has %d", #passes)
+  end
   for k, pass in ipairs(passes) do
     if pass ~= self then
       check = errors.checker(pass, "pass " .. k, place):only(PASS_FIELDS)
@@ -127,7 +145,9 @@ function material.new(fields)
   material.places[fields] = errors.caller()
   material.passes(fields)
   for name in pairs(fields.properties or {}) do
-    if type(name) ~= "string" then errors.raise "each property needs a name, as in properties = { tint = Color(1, 1, 1) }" end
+    if type(name) ~= "string" then
+      errors.raise "each property needs a name, as in properties = { tint = Color(1, 1, 1) }"
+    end
   end
   return setmetatable(fields, Material)
 end
@@ -138,8 +158,12 @@ end
 ---@return table<string, any>
 function material.values(self, changes)
   local values = {}
-  for name, declared in pairs(self.properties or {}) do values[name] = properties.default(declared) end
-  for name, value in pairs(changes or {}) do values[name] = value end
+  for name, declared in pairs(self.properties or {}) do
+    values[name] = properties.default(declared)
+  end
+  for name, value in pairs(changes or {}) do
+    values[name] = value
+  end
   return setmetatable(values, properties.strict)
 end
 
@@ -173,15 +197,19 @@ function material.plan(self, forced, view)
   for k, program in ipairs(list) do
     local key = view and view.key or ""
     if not program.shaders[key] then
-      local functions = view and view.wrap(program.vertex, program.fragment) or { vertex = program.vertex, fragment = program.fragment }
+      local functions = view and view.wrap(program.vertex, program.fragment)
+        or { vertex = program.vertex, fragment = program.fragment }
       program.shaders[key] = native.new_pass(functions)
       material.owners[program.shaders[key]] = { program = program, material = self }
     end
     plan[k].shaders = program.shaders[key]
   end
   ---@cast plan table
-  plan.defaults, plan.values, plan.forced, plan.choices = material.values(self, forced), material.values(self, forced), forced, {}
-  for name, declared in pairs(self.properties or {}) do plan.choices[name] = properties.is_choice(declared) and declared or nil end
+  plan.defaults, plan.values, plan.forced, plan.choices =
+    material.values(self, forced), material.values(self, forced), forced, {}
+  for name, declared in pairs(self.properties or {}) do
+    plan.choices[name] = properties.is_choice(declared) and declared or nil
+  end
   plan.mesh = self.screen and mesh.named "quad" or nil
   return plan
 end

@@ -22,9 +22,18 @@ local function stand_in(builtin, f)
 end
 
 for name, f in pairs {
-  type = type, select = select, setmetatable = setmetatable, getmetatable = getmetatable, error = error,
-  rawget = rawget, rawset = rawset, rawlen = rawlen, rawequal = rawequal,
-  kind_of = native.kind_of, keys = keys, metafield = metafield,
+  type = type,
+  select = select,
+  setmetatable = setmetatable,
+  getmetatable = getmetatable,
+  error = error,
+  rawget = rawget,
+  rawset = rawset,
+  rawlen = rawlen,
+  rawequal = rawequal,
+  kind_of = native.kind_of,
+  keys = keys,
+  metafield = metafield,
 } do
   models[f] = name
 end
@@ -36,7 +45,9 @@ for _, library in ipairs { string, utf8 } do
     if type(f) == "function" then models[f] = "pure" end
   end
 end
-for _, f in pairs(coroutine) do models[f] = "it uses coroutines" end
+for _, f in pairs(coroutine) do
+  models[f] = "it uses coroutines"
+end
 models[string.format] = "text"
 models[pcall] = "pcall"
 models[xpcall] = function(f, _, ...) return pcall(f, ...) end
@@ -142,7 +153,9 @@ models[table.insert] = function(list, ...)
   end
   local at, value = ...
   if select("#", ...) ~= 2 or at < 1 or at > after then error() end
-  for k = after, (at | 0) + 1, -1 do list[k] = list[k - 1] end
+  for k = after, (at | 0) + 1, -1 do
+    list[k] = list[k - 1]
+  end
   list[at] = value
 end
 
@@ -158,7 +171,9 @@ models[table.remove] = function(list, at)
   end
   local removed = list[at]
   if at ~= size then
-    for k = at | 0, size - 1 do list[k] = list[k + 1] end
+    for k = at | 0, size - 1 do
+      list[k] = list[k + 1]
+    end
   end
   list[last] = nil
   return removed
@@ -167,16 +182,22 @@ end
 models[table.move] = function(from, first, last, at, to)
   to = to or from
   if at > last or at <= first or to ~= from then
-    for k = 0, last - first do to[at + k] = from[first + k] end
+    for k = 0, last - first do
+      to[at + k] = from[first + k]
+    end
   else
-    for k = last - first, 0, -1 do to[at + k] = from[first + k] end
+    for k = last - first, 0, -1 do
+      to[at + k] = from[first + k]
+    end
   end
   return to
 end
 
 models[table.concat] = function(list, separator, first, last)
   local text = ""
-  for k = first or 1, last or #list do text = text .. (k > (first or 1) and separator or "") .. list[k] end
+  for k = first or 1, last or #list do
+    text = text .. (k > (first or 1) and separator or "") .. list[k]
+  end
   return text
 end
 
@@ -185,7 +206,9 @@ models[table.sort] = function(list, before)
   for count = 2, #list do
     for k = count, 2, -1 do
       local a, b = list[k - 1], list[k]
-      if before and before(b, a) or not before and b < a then list[k - 1], list[k] = b, a end
+      if before and before(b, a) or not before and b < a then
+        list[k - 1], list[k] = b, a
+      end
     end
   end
 end

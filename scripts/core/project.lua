@@ -41,8 +41,14 @@ Project.__index = Project
 ---@return Project
 function Project.new(path, trusted)
   local self = setmetatable({
-    path = path, trusted = trusted or false, globals = sandbox.new(trusted or false), watch = watch.new(),
-    files = {}, loads = {}, modules = {}, running = {},
+    path = path,
+    trusted = trusted or false,
+    globals = sandbox.new(trusted or false),
+    watch = watch.new(),
+    files = {},
+    loads = {},
+    modules = {},
+    running = {},
   }, Project)
   self.readers = { self.files }
   api.install(self.globals, self)
@@ -60,7 +66,9 @@ end
 ---@param path string
 function Project:depend(path)
   self.watch:add(path)
-  for _, set in ipairs(self.readers) do set[path] = true end
+  for _, set in ipairs(self.readers) do
+    set[path] = true
+  end
 end
 
 ---@param path string
@@ -93,10 +101,16 @@ end
 ---@return any
 function Project:run_nested(path, readers, ...)
   local real, outer = native.real_path(path) or path, self.readers
-  if self.running[real] or #readers > MAX_NESTED_LOADS then errors.raise("%s loads itself, directly or through other files", path) end
+  if self.running[real] or #readers > MAX_NESTED_LOADS then
+    errors.raise("%s loads itself, directly or through other files", path)
+  end
   confine.check_script(path)
   self.running[real], self.readers = true, readers
-  local _ <close> = setmetatable({}, { __close = function() self.running[real], self.readers = nil, outer end })
+  local _ <close> = setmetatable({}, {
+    __close = function()
+      self.running[real], self.readers = nil, outer
+    end,
+  })
   return (self:compile(path)(...))
 end
 
@@ -106,8 +120,7 @@ function Project:require_file(name)
   local up, dotted = name:gsub("%.lua$", ""):match "^([./]*)(.*)"
   local stem = up .. dotted:gsub("%.", "/")
   local path, problem = files.find { stem .. ".lua", stem .. "/init.lua" }
-  if not path and self.trusted then return self:require_installed(name, problem) end
-  if not path then errors.raise("module '%s' is not found: %s (installed and native modules need --trust)", name, problem) end
+  if not path then return self:require_installed(name, problem) end
   local real = native.real_path(path)
   local module = self.modules[real]
   if not module then
@@ -116,7 +129,9 @@ function Project:require_file(name)
     if module.value == nil then module.value = self.globals.package.loaded[name] or true end
     self.modules[real] = module
   end
-  for file in pairs(module.files) do self:depend(file) end
+  for file in pairs(module.files) do
+    self:depend(file)
+  end
   return module.value
 end
 
@@ -124,9 +139,13 @@ end
 ---@param problem string?
 ---@return any
 function Project:require_installed(name, problem)
+  if not self.trusted then
+    errors.raise("module '%s' is not found: %s (installed and native modules need --trust)", name, problem)
+  end
   local package = self.globals.package
   local script, library = package.searchpath(name, package.path), package.searchpath(name, package.cpath)
-  local open = script and self:compile(script) or library and package.loadlib(library, "luaopen_" .. name:gsub("%.", "_"))
+  local open = script and self:compile(script)
+    or library and package.loadlib(library, "luaopen_" .. name:gsub("%.", "_"))
   if not open then errors.raise("module '%s' is not found: %s", name, problem) end
   package.loaded[name] = open(name) or true
   return package.loaded[name]
@@ -155,16 +174,24 @@ end
 local function wrong_result(path, result, wanted)
   local lines = errors.lines("@" .. path)
   local last = #lines
-  while last > 1 and not lines[last]:find "^return" do last = last - 1 end
-  errors.raise_at({ source = "@" .. path, line = last }, "the file must end with `return %s`, but it returns %s", wanted,
-    scene.is(result) and "a Scene" or material.is(result) and "a Material" or errors.describe(result))
+  while last > 1 and not lines[last]:find "^return" do
+    last = last - 1
+  end
+  errors.raise_at(
+    { source = "@" .. path, line = last },
+    "the file must end with `return %s`, but it returns %s",
+    wanted,
+    scene.is(result) and "a Scene" or material.is(result) and "a Material" or errors.describe(result)
+  )
 end
 
 ---@param t table?
 ---@return table
 local function snapshot(t)
   local copy = {}
-  for key, value in next, t or {} do copy[key] = value end
+  for key, value in next, t or {} do
+    copy[key] = value
+  end
   return copy
 end
 
@@ -184,7 +211,8 @@ end
 ---@param load Load
 ---@return boolean
 function Project.is_as_loaded(load)
-  return same_fields(load.material, load.as_loaded.fields) and same_fields(load.material.properties, load.as_loaded.properties)
+  return same_fields(load.material, load.as_loaded.fields)
+    and same_fields(load.material.properties, load.as_loaded.properties)
 end
 
 ---@param path string
@@ -192,12 +220,16 @@ end
 function Project:run_material(path)
   local load, globals = { path = path, files = {} }, snapshot(self.globals)
   local readers = snapshot(self.readers)
-  for k, set in ipairs(readers) do readers[k] = set == self.files and load.files or set end
+  for k, set in ipairs(readers) do
+    readers[k] = set == self.files and load.files or set
+  end
   local result = self:run_nested(path, readers)
   if not material.is(result) then wrong_result(path, result, "Material { ... }") end
   load.material, load.as_loaded = result, { fields = snapshot(result), properties = snapshot(result.properties) }
   load.is_pure = same_fields(self.globals, globals)
-  for file in pairs(load.files) do load.is_pure = load.is_pure and not (errors.texts["@" .. file] or ""):find "random" end
+  for file in pairs(load.files) do
+    load.is_pure = load.is_pure and not (errors.texts["@" .. file] or ""):find "random"
+  end
   return load
 end
 
@@ -227,7 +259,9 @@ end
 ---@return Material|Scene
 function Project:open()
   local result = limits.run("load", self:compile(self.path))
-  if not material.is(result) and not scene.is(result) then wrong_result(self.path, result, "Material { ... }` or `return Scene { ... }") end
+  if not material.is(result) and not scene.is(result) then
+    wrong_result(self.path, result, "Material { ... }` or `return Scene { ... }")
+  end
   return result
 end
 

@@ -51,7 +51,9 @@ end
 ---@param options Choice
 ---@return Choice
 function properties.choice(options)
-  if type(options) ~= "table" or options[1] == nil then errors.raise 'Choice takes a list, as in Choice { "a", "b" }' end
+  if type(options) ~= "table" or options[1] == nil then
+    errors.raise 'Choice takes a list, as in Choice { "a", "b" }'
+  end
   local choice = table.move(options, 1, #options, 1, { default = options.default })
   for k, option in ipairs(choice) do
     if type(option) ~= "string" and type(option) ~= "number" then
@@ -70,7 +72,9 @@ function properties.is_choice(declared) return type(declared) == "table" and get
 ---@param declared any
 ---@return any
 function properties.default(declared)
-  if properties.is_choice(declared) or type(declared) == "table" and getmetatable(declared) == Range then return declared.default end
+  if properties.is_choice(declared) or type(declared) == "table" and getmetatable(declared) == Range then
+    return declared.default
+  end
   return declared
 end
 
@@ -94,17 +98,26 @@ end
 function properties.coerce(declarations, name, value, beside)
   local declared = declarations[name]
   if declared == nil then
-    return nil, ("the material has no property '%s'%s"):format(tostring(name), spelling.advice(name, spelling.names(declarations)))
+    return nil,
+      ("the material has no property '%s'%s"):format(
+        tostring(name),
+        spelling.advice(name, spelling.names(declarations))
+      )
   end
   local default = properties.default(declared)
   local kind = kind_of(default)
   if properties.is_choice(declared) then
     local names = {}
-    for k, option in ipairs(declared) do names[k] = tostring(option) end
-    return option_for(declared, value), ("property '%s' cannot be %s%s"):format(name, errors.describe(value), spelling.advice(value, names))
+    for k, option in ipairs(declared) do
+      names[k] = tostring(option)
+    end
+    return option_for(declared, value),
+      ("property '%s' cannot be %s%s"):format(name, errors.describe(value), spelling.advice(value, names))
   end
   if kind == kind_of(value) then return math.type(default) == "float" and value + 0.0 or value end
-  if kind == "texture" and (type(value) == "string" or kind_of(value) == "image") then return texture.like(default, value, beside) end
+  if kind == "texture" and (type(value) == "string" or kind_of(value) == "image") then
+    return texture.like(default, value, beside)
+  end
   local converted = kind:find "^float%d$" and as_vector(default, value) or nil
   local wanted = native.is_color(default) and "Color" or kind
   return converted, ("property '%s' is a %s, and cannot be %s"):format(name, wanted, errors.describe(value))

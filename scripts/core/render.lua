@@ -21,12 +21,27 @@ local FAST_FROM = 6e6 -- samples, from which faster kernels repay their compilin
 ---@type table<string, any>
 render.defaults = {}
 
-local OPTIONS = errors.set("width", "height", "time", "frame", "samples", "threads", "engine", "isa", "fast", "properties", "mesh", "mouse")
+local OPTIONS = errors.set(
+  "width",
+  "height",
+  "time",
+  "frame",
+  "samples",
+  "threads",
+  "engine",
+  "isa",
+  "fast",
+  "properties",
+  "mesh",
+  "mouse"
+)
 local ENGINES = errors.set("auto", "native", "lua")
 
 ---@type table<string, integer>
 render.instruction_sets = {}
-for k, name in ipairs(native.instruction_sets) do render.instruction_sets[name] = k - 1 end
+for k, name in ipairs(native.instruction_sets) do
+  render.instruction_sets[name] = k - 1
+end
 
 local told = {}
 
@@ -48,7 +63,9 @@ function render.is_long(samples) return samples >= FAST_FROM end
 ---@return Scene
 function render.scene_of(subject, shape)
   if scene.is(subject) then return subject end
-  if not material.is(subject) then errors.raise("only a Material or a Scene can be drawn, but this is %s", errors.describe(subject)) end
+  if not material.is(subject) then
+    errors.raise("only a Material or a Scene can be drawn, but this is %s", errors.describe(subject))
+  end
   return scene.preview(subject, shape)
 end
 
@@ -71,9 +88,13 @@ function render.overrides(shown, given, convert)
     return values
   end
   if next(given) == nil then return nil end
-  scene.each_object(shown, function(object) return material.is(object.material) and values_for(object.material) end)
+  scene.each_object(shown, function(object)
+    if material.is(object.material) then values_for(object.material) end
+  end)
   for _, name in ipairs(native.keys(given)) do
-    if not declared[name] then return nil, ("no material has a property '%s'%s"):format(name, spelling.advice(name, spelling.names(declared))) end
+    if not declared[name] then
+      return nil, ("no material has a property '%s'%s"):format(name, spelling.advice(name, spelling.names(declared)))
+    end
   end
   return values_for
 end
@@ -101,14 +122,16 @@ end
 function render.prepare(subject, given)
   local check = errors.checker(given == nil and {} or given, "what render is given"):only(OPTIONS)
   local shape = check:get("mesh", render.defaults.mesh, "mesh", "string")
-  local shown = render.scene_of(subject, type(shape) == "string" and check:option("mesh", shape, mesh.shapes)() or shape)
+  local shown =
+    render.scene_of(subject, type(shape) == "string" and check:option("mesh", shape, mesh.shapes)() or shape)
   local width = check:integer("width", render.defaults.width or 1280, 1, MAX_SIDE)
   local height = check:integer("height", render.defaults.height or 720, 1, MAX_SIDE)
-  local options, problem = frame_options(check), nil
+  local options = frame_options(check)
   if options.fast == nil then options.fast = render.is_long(width * height * options.samples) end
   frame.update(shown, options.time)
-  options.properties, problem = render.overrides(shown, check:get("properties", {}, "table"), material.coerce)
+  local overrides, problem = render.overrides(shown, check:get("properties", {}, "table"), material.coerce)
   if problem then errors.raise("%s", problem) end
+  options.properties = overrides
   return shown, native.new_image(width, height, true), options
 end
 
@@ -127,7 +150,9 @@ function render.render(subject, given)
   local shown, image, options = render.prepare(subject, given)
   local spec = { finds_unsound = render.explain_unsound ~= nil }
   render.tell(frame.draw(shown, image, frame.with(options, { spec = spec })))
-  if spec.first_unsound then render.unsound[image] = render.explain_unsound(shown, image, options, spec.first_unsound) end
+  if spec.first_unsound then
+    render.unsound[image] = render.explain_unsound(shown, image, options, spec.first_unsound)
+  end
   return image
 end
 
@@ -138,11 +163,17 @@ end
 ---@return Image
 function render.texels(texel, width, height)
   local image = native.new_image(width, height, true)
-  local shown = scene.preview(material.new { screen = true, preview = { hdr = true }, fragment = function(i) return texel(i.uv) end })
+  local shown = scene.preview(
+    material.new { screen = true, preview = { hdr = true }, fragment = function(i) return texel(i.uv) end }
+  )
   local saved = {}
-  for name, value in pairs(world.frame) do saved[name] = value end
+  for name, value in pairs(world.frame) do
+    saved[name] = value
+  end
   local drawn = pcall(frame.draw, shown, image, { samples = 1, engine = "native", keeps_alpha = true })
-  for name, value in pairs(saved) do world.frame[name] = value end
+  for name, value in pairs(saved) do
+    world.frame[name] = value
+  end
   if drawn then return image end
   local numbers = {}
   for k = 0, width * height - 1 do
@@ -181,13 +212,20 @@ end
 ---@return float4
 local function shade_point(program, inputs, p)
   local v = {
-    position = inputs.object_pos or inputs.world_pos or float3(0), normal = inputs.normal or float3(0, 0, 1),
-    tangent = inputs.tangent or float4(1, 0, 0, 1), color = inputs.color or float4(1),
-    uv = native.kind_of(inputs.uv) == "float2" and inputs.uv or float2(0.5), uv2 = inputs.uv2 or float2(0.5),
+    position = inputs.object_pos or inputs.world_pos or float3(0),
+    normal = inputs.normal or float3(0, 0, 1),
+    tangent = inputs.tangent or float4(1, 0, 0, 1),
+    color = inputs.color or float4(1),
+    uv = native.kind_of(inputs.uv) == "float2" and inputs.uv or float2(0.5),
+    uv2 = inputs.uv2 or float2(0.5),
   }
   local plain, i = {}, { pixel = v.uv * world.frame.resolution, front = true }
-  for name, value in pairs(v) do plain[name] = value end
-  for name, value in pairs(select(2, program.vertex(v, p))) do i[name] = value end
+  for name, value in pairs(v) do
+    plain[name] = value
+  end
+  for name, value in pairs(select(2, program.vertex(v, p))) do
+    i[name] = value
+  end
   for name, value in pairs(inputs) do
     local replaced = plain[name] == value and name ~= "normal" and name ~= "tangent" and i[name] ~= nil
     if name ~= "world" and not replaced then i[name] = value end
@@ -195,7 +233,20 @@ local function shade_point(program, inputs, p)
   return float4(program.fragment(i, p)) -- a plain one, if it is a Color
 end
 
-local SHADE_INPUTS = errors.set("world_pos", "object_pos", "normal", "tangent", "uv", "uv2", "color", "pixel", "screen_uv", "depth", "front", "world")
+local SHADE_INPUTS = errors.set(
+  "world_pos",
+  "object_pos",
+  "normal",
+  "tangent",
+  "uv",
+  "uv2",
+  "color",
+  "pixel",
+  "screen_uv",
+  "depth",
+  "front",
+  "world"
+)
 
 --- The colour of the first pass for hand-made inputs, or nil if it discards.
 ---@param self Material
@@ -205,7 +256,9 @@ local SHADE_INPUTS = errors.set("world_pos", "object_pos", "normal", "tangent", 
 function material.methods.shade(self, inputs, given)
   if not material.is(self) then errors.raise "call it with a colon, as in material:shade { uv = float2(0.5) }" end
   local program, changes = select(2, material.passes(self))[1], {}
-  inputs = errors.checker(inputs == nil and {} or inputs, "what shade is given"):only(program.given.vertex and inputs or SHADE_INPUTS).table
+  inputs = errors
+    .checker(inputs == nil and {} or inputs, "what shade is given")
+    :only(program.given.vertex and inputs or SHADE_INPUTS).table
   for name, value in pairs(errors.checker(given == nil and {} or given, "shade's properties").table) do
     changes[name] = material.coerce(self, name, value)
   end
@@ -214,7 +267,8 @@ function material.methods.shade(self, inputs, given)
   frame.fill_world(setting, render.defaults.width or 1280, render.defaults.height or 720, {})
   local done, result, discarded = xpcall(override_world, explain.handler, overrides, setting.linear)
   if done then
-    done, result, discarded = native.shade(setting.linear, explain.handler, shade_point, program, inputs, material.values(self, changes))
+    done, result, discarded =
+      native.shade(setting.linear, explain.handler, shade_point, program, inputs, material.values(self, changes))
   end
   world.frame.model, world.frame.model_inverse, world.frame.normal_matrix = nil, nil, nil
   if discarded then return nil end

@@ -9,15 +9,33 @@ local support = require "core.models"
 local sandbox = {}
 
 local BASIC = {
-  "assert", "error", "getmetatable", "next", "pcall", "rawequal", "rawget", "rawlen", "rawset", "select", "setmetatable",
-  "tonumber", "tostring", "type", "xpcall", "collectgarbage", "warn", "_VERSION",
+  "assert",
+  "error",
+  "getmetatable",
+  "next",
+  "pcall",
+  "rawequal",
+  "rawget",
+  "rawlen",
+  "rawset",
+  "select",
+  "setmetatable",
+  "tonumber",
+  "tostring",
+  "type",
+  "xpcall",
+  "collectgarbage",
+  "warn",
+  "_VERSION",
 }
 
 ---@param library table
 ---@return table
 local function copy(library)
   local own = {}
-  for name, value in pairs(library) do own[name] = value end
+  for name, value in pairs(library) do
+    own[name] = value
+  end
   return own
 end
 
@@ -62,7 +80,9 @@ local function quiet_print(...)
   if not native.in_shader() then return print(...) end
   if not sandbox.listener then return end
   local words = table.pack(...)
-  for k = 1, words.n do words[k] = tostring(words[k]) end
+  for k = 1, words.n do
+    words[k] = tostring(words[k])
+  end
   sandbox.listener(table.concat(words, "\t"))
 end
 
@@ -92,20 +112,29 @@ local function wrap(f)
 end
 
 local models = support.models
-models[quiet_print], models[stoppable_xpcall], models[set_metatable_without_finalizer] = "print", models[xpcall], "setmetatable"
-for _, f in ipairs { resume, close, wrap } do models[f] = models[coroutine.resume] end
+models[quiet_print], models[stoppable_xpcall], models[set_metatable_without_finalizer] =
+  "print", models[xpcall], "setmetatable"
+for _, f in ipairs { resume, close, wrap } do
+  models[f] = models[coroutine.resume]
+end
 
 ---@param globals table
 local function confine_globals(globals)
   local stdout = write_only(io.stdout)
   globals.setmetatable = set_metatable_without_finalizer
-  globals.os = reduced("os", { clock = os.clock, time = os.time, date = os.date, difftime = os.difftime, exit = os.exit })
-  globals.io = reduced("io", { write = function(...) return stdout:write(...) end, stdout = stdout, stderr = write_only(io.stderr) })
+  globals.os =
+    reduced("os", { clock = os.clock, time = os.time, date = os.date, difftime = os.difftime, exit = os.exit })
+  globals.io = reduced(
+    "io",
+    { write = function(...) return stdout:write(...) end, stdout = stdout, stderr = write_only(io.stderr) }
+  )
   globals.io.flush = function() return stdout:flush() end
   globals.debug = reduced("debug", { traceback = debug.traceback })
   globals.package = reduced("package", { loaded = {}, preload = {}, path = "" })
   globals.collectgarbage = function(option, ...)
-    if option ~= nil and option ~= "collect" and option ~= "count" and option ~= "step" then confine.refuse "tune the collector" end
+    if option ~= nil and option ~= "collect" and option ~= "count" and option ~= "step" then
+      confine.refuse "tune the collector"
+    end
     return collectgarbage(option, ...)
   end
 end
@@ -129,12 +158,29 @@ end
 ---@return table globals
 function sandbox.new(trusted)
   local globals = {
-    pairs = standard.pairs, ipairs = standard.ipairs, print = quiet_print,
-    string = copy(string), table = copy(table), math = copy(math), utf8 = copy(utf8), coroutine = copy(coroutine),
-    os = copy(os), io = copy(io), debug = copy(debug),
-    package = { loaded = {}, preload = {}, path = package.path, cpath = package.cpath, loadlib = package.loadlib, searchpath = package.searchpath },
+    pairs = standard.pairs,
+    ipairs = standard.ipairs,
+    print = quiet_print,
+    string = copy(string),
+    table = copy(table),
+    math = copy(math),
+    utf8 = copy(utf8),
+    coroutine = copy(coroutine),
+    os = copy(os),
+    io = copy(io),
+    debug = copy(debug),
+    package = {
+      loaded = {},
+      preload = {},
+      path = package.path,
+      cpath = package.cpath,
+      loadlib = package.loadlib,
+      searchpath = package.searchpath,
+    },
   }
-  for _, name in ipairs(BASIC) do globals[name] = _G[name] end
+  for _, name in ipairs(BASIC) do
+    globals[name] = _G[name]
+  end
   if not trusted then confine_globals(globals) end
   globals._G, globals.xpcall, globals.load = globals, stoppable_xpcall, loader(globals, trusted)
   globals.coroutine.resume, globals.coroutine.close, globals.coroutine.wrap = resume, close, wrap

@@ -21,8 +21,12 @@ local FIELDS = errors.set("color_space", "background", "ambient", "camera", "lig
 local NOT_DRAWN = { "environment", "post" }
 local PLACEMENT = errors.set("mesh", "position", "rotation", "scale")
 local PREVIEW_FIELDS = errors.set()
-for name in pairs(FIELDS) do PREVIEW_FIELDS[name] = name end
-for name in pairs(PLACEMENT) do PREVIEW_FIELDS[name] = name end
+for name in pairs(FIELDS) do
+  PREVIEW_FIELDS[name] = name
+end
+for name in pairs(PLACEMENT) do
+  PREVIEW_FIELDS[name] = name
+end
 
 local SPACES = { linear = true, gamma = false }
 
@@ -52,7 +56,9 @@ function scene.read(self)
   end
   local linear, objects = check:option("color_space", "linear", SPACES), check:get("objects", {}, "table")
   check:get("update", nil, "function")
-  if objects.mesh or objects.material then check:raise("objects", "'objects' must be a list; put the object in braces of its own") end
+  if objects.mesh or objects.material then
+    check:raise("objects", "'objects' must be a list; put the object in braces of its own")
+  end
   return {
     linear = linear,
     hdr = check:get("hdr", false, "boolean"),
@@ -89,7 +95,9 @@ function scene.preview(shown, shape)
     lights = preview_lights(),
     objects = { object },
   }
-  for name, value in pairs(check.table) do (PLACEMENT[name] and object or fields)[name] = value end
+  for name, value in pairs(check.table) do
+    (PLACEMENT[name] and object or fields)[name] = value
+  end
   if type(object.mesh) == "string" then object.mesh = check:option("mesh", nil, mesh.shapes)() end
   if native.kind_of(object.mesh) ~= "mesh" then check:reject("mesh", 'a mesh, or the name of one, such as "torus"') end
   object.mesh = shape or object.mesh

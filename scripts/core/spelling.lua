@@ -7,7 +7,9 @@ local spelling = {}
 ---@return integer
 local function edits(a, b)
   local before, last = {}, {}
-  for j = 0, #b do last[j] = j end
+  for j = 0, #b do
+    last[j] = j
+  end
   for i = 1, #a do
     local row = { [0] = i }
     for j = 1, #b do
@@ -25,7 +27,9 @@ end
 ---@return string[] names its keys that are strings, in order
 function spelling.names(set)
   local names = {}
-  for name in next, set do names[#names + 1] = type(name) == "string" and name or nil end
+  for name in next, set do
+    names[#names + 1] = type(name) == "string" and name or nil
+  end
   table.sort(names)
   return names
 end
@@ -39,7 +43,9 @@ function spelling.nearest(word, names)
   for _, name in ipairs(names) do
     local distance = #lower >= 3 and name:sub(1, #lower) == lower and 1 or edits(lower, name:lower())
     if name:sub(1, 1) ~= word:sub(1, 1) then distance = distance + 0.5 end
-    if distance < least then best, least = name, distance end
+    if distance < least then
+      best, least = name, distance
+    end
   end
   return best
 end

@@ -16,9 +16,9 @@ local FRAGMENT = shading.strict "a fragment's input has no field"
 -- What a vertex function returns under these names is not passed on as it is.
 local TRANSFORMED = { position = "float3", normal = "float3", tangent = "float4", clip_pos = "float4" }
 
-local wrong = shading.raiser(function(what, value, wanted)
-  errors.raise("%s %s, but must be %s", what, errors.describe(value), wanted)
-end)
+local wrong = shading.raiser(
+  function(what, value, wanted) errors.raise("%s %s, but must be %s", what, errors.describe(value), wanted) end
+)
 
 ---@param vertex (fun(v: table, p: table): table?)?
 ---@return fun(v: table, p: table): float4, table
@@ -28,7 +28,9 @@ function stages.vertex(vertex)
     if type(changes) ~= "table" then wrong("what vertex returns is", changes, "a table, such as { position = ... }") end
     for name, kind in pairs(TRANSFORMED) do
       local value = rawget(changes, name)
-      if value ~= nil and kind_of(value) ~= kind then wrong("the '" .. name .. "' that vertex returns is", value, "a " .. kind) end
+      if value ~= nil and kind_of(value) ~= kind then
+        wrong("the '" .. name .. "' that vertex returns is", value, "a " .. kind)
+      end
     end
     local position, tangent = rawget(changes, "position") or v.position, rawget(changes, "tangent") or v.tangent
     local world_pos = transforms.object_to_world(position)
@@ -60,7 +62,9 @@ function stages.screen_vertex(v) return float4(v.position.xy * 2, 0, 1), NOTHING
 function stages.rgba(value)
   local kind = kind_of(value)
   if kind == "float4" then return value end
-  if kind ~= "float3" and kind ~= "number" then wrong("the colour returned is", value, "a float4, a float3 or a number") end
+  if kind ~= "float3" and kind ~= "number" then
+    wrong("the colour returned is", value, "a float4, a float3 or a number")
+  end
   return float4(float3(value), 1)
 end
 
@@ -102,11 +106,14 @@ end
 function stages.complete_surface(given, normal)
   if type(given) ~= "table" then wrong("what surface returns is", given, "a table, such as { albedo = ... }") end
   local s = {}
-  for name, value in pairs(given) do s[name] = value end
+  for name, value in pairs(given) do
+    s[name] = value
+  end
   s.albedo = rgb("the 'albedo' that surface returns is", given.albedo)
   s.emission = rgb("the 'emission' that surface returns is", given.emission or 0)
   s.normal = normalize(given.normal and rgb("the 'normal' that surface returns is", given.normal) or normal)
-  s.alpha, s.roughness, s.metallic = number(given, "alpha", 1), number(given, "roughness", 0.5), number(given, "metallic", 0)
+  s.alpha, s.roughness, s.metallic =
+    number(given, "alpha", 1), number(given, "roughness", 0.5), number(given, "metallic", 0)
   return s
 end
 
@@ -119,7 +126,7 @@ local function lambert(s, to_light) return s.albedo * saturate(dot(s.normal, to_
 ---@param lighting function?
 ---@return fun(i: table, p: table): float4 fragment
 function stages.lit(surface, lighting)
-  lighting = lighting or lambert
+  local model = lighting or lambert ---@type function
   return function(i, p)
     local s = stages.complete_surface(surface(i, p), i.front and i.normal or -i.normal)
     local to_eye = world.is_orthographic and world.view[3].xyz or normalize(world.camera_pos - i.world_pos)
@@ -127,7 +134,7 @@ function stages.lit(surface, lighting)
     local lights = world.lights
     for k = 1, #lights do
       local to_light, light_color = lights[k]:at(i.world_pos)
-      sum = sum + light_color * rgb("what lighting returns is", lighting(s, to_light, to_eye, p))
+      sum = sum + light_color * rgb("what lighting returns is", model(s, to_light, to_eye, p))
     end
     return float4(sum, s.alpha)
   end

@@ -27,7 +27,9 @@ function standard.pairs(t)
       local value = rawget(t, key)
       if value ~= nil then return key, value end
     end
-  end, t, nil
+  end,
+    t,
+    nil
 end
 
 ---@param vector any
@@ -62,7 +64,8 @@ function native.vector_methods.with(vector, changes)
       error("with: '" .. name .. "' takes a " .. kind_of(old) .. ", but got a " .. kind_of(value), 2)
     end
     for k = 1, count do
-      parts[type(name) == "number" and name or COMPONENTS[name:sub(k, k)]] = type(value) == "number" and value or value[k]
+      parts[type(name) == "number" and name or COMPONENTS[name:sub(k, k)]] = type(value) == "number" and value
+        or value[k]
     end
   end
   return CONSTRUCTORS[#vector](table.unpack(parts))

@@ -8,15 +8,28 @@ local state = {}
 ---@return table<string, integer>
 local function numbered(...)
   local numbers = {}
-  for k, name in ipairs { ... } do numbers[name] = k - 1 end
+  for k, name in ipairs { ... } do
+    numbers[name] = k - 1
+  end
   return numbers
 end
 
 local CULLS = numbered("back", "front", "off")
 local TESTS = numbered("never", "less", "equal", "lequal", "greater", "notequal", "gequal", "always")
 local EQUATIONS = numbered("add", "subtract", "reverse_subtract", "min", "max")
-local FACTORS = numbered("zero", "one", "src_color", "one_minus_src_color", "src_alpha", "one_minus_src_alpha", "dst_color",
-  "one_minus_dst_color", "dst_alpha", "one_minus_dst_alpha", "src_alpha_saturate")
+local FACTORS = numbered(
+  "zero",
+  "one",
+  "src_color",
+  "one_minus_src_color",
+  "src_alpha",
+  "one_minus_src_alpha",
+  "dst_color",
+  "one_minus_dst_color",
+  "dst_alpha",
+  "one_minus_dst_alpha",
+  "src_alpha_saturate"
+)
 local BLENDS = {
   off = false,
   alpha = { "src_alpha", "one_minus_src_alpha" },
@@ -45,7 +58,12 @@ state.fields = errors.set("cull", "blend", "depth_test", "depth_write", "color_m
 ---@return integer
 local function blend_part(check, name, numbers)
   if not numbers[name] then
-    check:raise("blend", "'blend' cannot hold %s%s", errors.describe(name), spelling.advice(name, spelling.names(numbers)))
+    check:raise(
+      "blend",
+      "'blend' cannot hold %s%s",
+      errors.describe(name),
+      spelling.advice(name, spelling.names(numbers))
+    )
   end
   return numbers[name]
 end
@@ -55,7 +73,9 @@ end
 local function channels(check)
   local mask, bits = check:get("color_mask", "rgba", "string"), 0
   if mask:find "[^rgba]" then check:reject("color_mask", 'some of the letters "rgba"') end
-  for k = 1, 4 do bits = bits | (mask:find(("rgba"):sub(k, k)) and 1 << k - 1 or 0) end
+  for k = 1, 4 do
+    bits = bits | (mask:find(("rgba"):sub(k, k)) and 1 << k - 1 or 0)
+  end
   return bits
 end
 

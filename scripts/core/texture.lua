@@ -28,16 +28,26 @@ end
 ---@param b number
 ---@return fun(): Image
 local function plain(r, g, b)
-  return function() return pattern(1, function() return r, g, b end) end
+  return function()
+    return pattern(1, function() return r, g, b end)
+  end
 end
 
 local function checker()
   local light, dark, rows = "\255\255\255\255", "\64\64\64\255", {}
-  for k = 1, 8 do rows[k] = ((k % 2 == 1 and light or dark):rep(32) .. (k % 2 == 1 and dark or light):rep(32)):rep(4 * 32) end
+  for k = 1, 8 do
+    rows[k] = ((k % 2 == 1 and light or dark):rep(32) .. (k % 2 == 1 and dark or light):rep(32)):rep(4 * 32)
+  end
   return native.image_of_bytes(256, 256, table.concat(rows))
 end
 
-local NAMED = { white = plain(1, 1, 1), black = plain(0, 0, 0), gray = plain(0.5, 0.5, 0.5), bump = plain(0.5, 0.5, 1), checker = checker }
+local NAMED = {
+  white = plain(1, 1, 1),
+  black = plain(0, 0, 0),
+  gray = plain(0.5, 0.5, 0.5),
+  bump = plain(0.5, 0.5, 1),
+  checker = checker,
+}
 NAMED.grey = NAMED.gray
 
 local named_pictures = {}
@@ -57,7 +67,8 @@ local function make(picture, check, srgb)
     tiling = float2(check:get("tiling", 1, "float2", "number")),
     offset = float2(check:get("offset", 0, "float2", "number")),
   }
-  local made = native.texture(picture, options.srgb, options.wrap, options.filter, float4(options.tiling, options.offset))
+  local made =
+    native.texture(picture, options.srgb, options.wrap, options.filter, float4(options.tiling, options.offset))
   options_of[made] = options
   return made
 end
@@ -76,7 +87,11 @@ function texture.from(source, options, beside)
   if type(source) == "string" and not source:find "[./]" then
     errors.checker({ name = source }, "a Texture", beside):option("name", nil, NAMED)
   end
-  return make(native.kind_of(source) == "image" and source --[[@as Image]] or image.load(source --[[@as string]], beside), check, true)
+  return make(
+    native.kind_of(source) == "image" and source --[[@as Image]] or image.load(source --[[@as string]], beside),
+    check,
+    true
+  )
 end
 
 --- Textures made to stand for another, so that an object's path is not loaded again for every frame.
@@ -111,6 +126,8 @@ end
 ---@param spec table
 ---@param draw DrawTexels
 ---@return Texture
-function texture.computed(spec, draw) return make(texture.texels(spec, COMPUTED, draw), errors.checker(spec, "a Texture"), false) end
+function texture.computed(spec, draw)
+  return make(texture.texels(spec, COMPUTED, draw), errors.checker(spec, "a Texture"), false)
+end
 
 return texture

@@ -16,7 +16,10 @@ function Watch.new() return setmetatable({ seen = {} }, Watch) end
 ---@return { stamp: string|false, text: string? }
 local function look(path)
   local kind, stamp, age = native.stat(path)
-  return { stamp = kind and stamp or false, text = kind == "file" and age < RACE_SECONDS and native.read_file(path) or nil }
+  return {
+    stamp = kind and stamp or false,
+    text = kind == "file" and age < RACE_SECONDS and native.read_file(path) or nil,
+  }
 end
 
 --- Call it before the file is read.
@@ -37,7 +40,9 @@ end
 ---@return string[] paths that differ from when they were added
 function Watch:changes()
   local changed = {}
-  for path in pairs(self.seen) do changed[#changed + 1] = self:has_changed(path) and path or nil end
+  for path in pairs(self.seen) do
+    changed[#changed + 1] = self:has_changed(path) and path or nil
+  end
   return changed
 end
 

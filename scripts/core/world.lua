@@ -34,14 +34,18 @@ M.frame = setmetatable({}, { __index = native.object })
 
 local function all_fields()
   local all = { model = true, model_inverse = true, normal_matrix = true }
-  for name in pairs(M.frame) do all[name] = true end
+  for name in pairs(M.frame) do
+    all[name] = true
+  end
   return all
 end
 setmetatable(native.object, M.strict("world has no field", all_fields))
 
 local world = setmetatable({}, {
   __index = M.frame,
-  __newindex = M.raiser(function(_, name) errors.raise("world.%s cannot be set: world is read-only", tostring(name)) end),
+  __newindex = M.raiser(
+    function(_, name) errors.raise("world.%s cannot be set: world is read-only", tostring(name)) end
+  ),
   __metatable = "locked",
 })
 M.world = world

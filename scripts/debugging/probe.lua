@@ -1,4 +1,4 @@
--- Explains one pixel. The scene is drawn with trace points compiled in, and src/api/probe.c tells of each fragment there.
+-- Explains one pixel. The scene is drawn with trace points compiled in, and src/api/probe.c tells of its fragments.
 local native = require "native"
 local Stepper = require "debugging.stepper"
 local Story = require "debugging.story"
@@ -11,7 +11,10 @@ local world = require "core.world"
 local probe = {}
 
 ---@type View
-local TRACED = { key = "(traced)", wrap = function(vertex, fragment) return { vertex = vertex, fragment = fragment, traces = true } end }
+local TRACED = {
+  key = "(traced)",
+  wrap = function(vertex, fragment) return { vertex = vertex, fragment = fragment, traces = true } end,
+}
 
 ---@class Fragment: Story
 ---@field object integer
@@ -66,10 +69,16 @@ local function point_listener(story)
       local done, text = pcall(point.spell, table.unpack(arguments, 1, arguments.n))
       texts[point.number] = done and text or "?"
     elseif point.role == "print" then
-      for k = 1, arguments.n do arguments[k] = probe.text(arguments[k]) end
+      for k = 1, arguments.n do
+        arguments[k] = probe.text(arguments[k])
+      end
       story:print(table.concat(arguments, "\t"))
     elseif point.source then
-      story:add(point, point.path, { name = "tex2D", texture = point.name, uv = arguments[1], level = arguments[2], value = arguments[3] })
+      story:add(
+        point,
+        point.path,
+        { name = "tex2D", texture = point.name, uv = arguments[1], level = arguments[2], value = arguments[3] }
+      )
     end
     arguments = { n = 0 }
   end
@@ -77,16 +86,22 @@ end
 
 ---@param place Place?
 ---@return { file: string, line: integer }?
-local function location(place) return place and place.source and { file = errors.file(place.source), line = place.line } or nil end
+local function location(place)
+  return place and place.source and { file = errors.file(place.source), line = place.line } or nil
+end
 
 ---@param fragments Fragment[] filled in as the frame is drawn
 ---@return table listeners for spec.probe
 local function listeners_for(fragments)
-  local listeners, story, stepper = {}, nil, nil
+  local listeners = {}
+  local story ---@type Story
+  local stepper ---@type Stepper
   local function begin(facts)
     story = Story.new(facts)
     stepper, listeners.point = Stepper.new(story), point_listener(story)
-    sandbox.listener = function(text) return coroutine.running() == stepper.thread and story:print(text) end
+    sandbox.listener = function(text)
+      if coroutine.running() == stepper.thread then story:print(text) end
+    end
     return story
   end
   function listeners.fragment(facts)
@@ -94,13 +109,17 @@ local function listeners_for(fragments)
     facts.material, facts.vertices = (location(material.places[owner.material]) or {}).file, {}
     facts.inputs.screen_uv = facts.inputs.screen_uv or facts.inputs.pixel / world.frame.resolution
     facts.inputs.uv = facts.inputs.uv or facts.inputs.screen_uv
-    fragments[#fragments + 1] = begin(facts)
+    fragments[#fragments + 1] = begin(facts) --[[@as Fragment]]
   end
   function listeners.vertex(facts) table.insert(fragments[#fragments].vertices, begin(facts)) end
   function listeners.event(event, level) return stepper:event(event, level) end
   function listeners.finish(origin, outputs)
     story.first_nan, sandbox.listener = location(origin or stepper.origin), nil
-    if story.index then story.clip_pos = outputs elseif story.result then story.result = outputs or story.result end
+    if story.index then
+      story.clip_pos = outputs
+    elseif story.result then
+      story.result = outputs or story.result
+    end
     story:finish()
   end
   return listeners
@@ -111,7 +130,9 @@ local function settle_first_nan(fragment)
   if not fragment.result or all(isfinite(fragment.result)) then
     fragment.first_nan = nil
   else
-    for _, vertex in ipairs(fragment.vertices) do fragment.first_nan = fragment.first_nan or vertex.first_nan end
+    for _, vertex in ipairs(fragment.vertices) do
+      fragment.first_nan = fragment.first_nan or vertex.first_nan
+    end
     fragment.first_nan = fragment.first_nan or location(frame.place_of { shaders = fragment.shaders })
   end
   fragment.shaders = nil
@@ -127,11 +148,15 @@ end
 function probe.pixel(shown, size, options, x, y)
   local image, fragments = native.new_image(size.width, size.height, true), {}
   local spec = { probe = listeners_for(fragments), x = x, y = y }
-  local drawn, problem = pcall(frame.draw, shown, image, frame.with(options, { view = TRACED, spec = spec, fast = false }))
+  local drawn, problem =
+    pcall(frame.draw, shown, image, frame.with(options, { view = TRACED, spec = spec, fast = false }))
   sandbox.listener = nil
   if not drawn and #fragments == 0 then error(problem, 0) end
-  local answer = { x = x, y = y, fragments = fragments, inputs = {}, steps = {}, prints = {}, error = not drawn and problem or nil }
-  if drawn then answer.color, answer.encoded = image:pixel(x, y), image:encoded(x, y) end
+  local answer =
+    { x = x, y = y, fragments = fragments, inputs = {}, steps = {}, prints = {}, error = not drawn and problem or nil }
+  if drawn then
+    answer.color, answer.encoded = image:pixel(x, y), image:encoded(x, y)
+  end
   local top = nil
   for _, fragment in ipairs(fragments) do
     settle_first_nan(fragment)
@@ -139,7 +164,11 @@ function probe.pixel(shown, size, options, x, y)
     table.move(fragment.prints, 1, #fragment.prints, #answer.prints + 1, answer.prints)
     if not (top and fragment.discarded and not top.discarded) then top = fragment end
   end
-  for _, name in ipairs(top and { "object", "triangle", "pass", "engine", "inputs", "steps", "result", "discarded", "vertices" } or {}) do
+  for _, name in
+    ipairs(
+      top and { "object", "triangle", "pass", "engine", "inputs", "steps", "result", "discarded", "vertices" } or {}
+    )
+  do
     answer[name] = top[name]
   end
   return answer
@@ -155,7 +184,9 @@ function probe.unsound(shown, image, options, pixel)
   local x, y = pixel % image.width, pixel // image.width
   for _, fragment in ipairs(probe.pixel(shown, image, options, x, y).fragments) do
     local origin = fragment.first_nan
-    if origin then return ("pixel (%d, %d) is %s, because of %s:%d"):format(x, y, fragment.result, origin.file, origin.line) end
+    if origin then
+      return ("pixel (%d, %d) is %s, because of %s:%d"):format(x, y, fragment.result, origin.file, origin.line)
+    end
   end
   return ("pixel (%d, %d) is not finite"):format(x, y)
 end

@@ -39,7 +39,9 @@ local function local_view(name, line)
       vertex = function(v, p)
         local position, varyings = vertex(v, p)
         local copy = { ["(shown)"] = as_color(shown()) or float4(0) }
-        for _, key in ipairs(native.keys(varyings)) do copy[key] = varyings[key] end
+        for _, key in ipairs(native.keys(varyings)) do
+          copy[key] = varyings[key]
+        end
         return position, copy
       end,
       fragment = function(i, p)
@@ -76,7 +78,13 @@ function show.drawer(wanted)
     local spec = {}
     frame.draw(scene, image, frame.with(options, { view = view, engine = "native", spec = spec }))
     if not spec.shows then
-      error(("no shader sets a local named '%s'%s; `moonlit probe` lists those that a pixel sets"):format(name or wanted, line and " on line " .. line or ""), 0)
+      error(
+        ("no shader sets a local named '%s'%s; `moonlit probe` lists those that a pixel sets"):format(
+          name or wanted,
+          line and " on line " .. line or ""
+        ),
+        0
+      )
     end
     return {}
   end

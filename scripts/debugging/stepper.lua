@@ -42,13 +42,23 @@ end
 ---@param depth integer
 function Stepper:note(call, name, value, depth)
   local kind = native.kind_of(value)
-  local is_plain = kind:find "^float" or type(value) ~= "table" and type(value) ~= "function" and type(value) ~= "userdata"
-  self.story:add(call, call.path, { name = name, value = is_plain and value or not is_plain and { type = kind } or value })
+  local is_plain = kind:find "^float"
+    or type(value) ~= "table" and type(value) ~= "function" and type(value) ~= "userdata"
+  self.story:add(
+    call,
+    call.path,
+    { name = name, value = is_plain and value or not is_plain and { type = kind } or value }
+  )
   local variable = name:match "[%w_]+$" or name
   self.origins[variable] = is_unsound(value) and self:origin_on_line(call) or nil
   local keys = kind == "table" and depth < 2 and native.keys(value) or {}
   for _, key in ipairs(#keys <= 16 and keys or {}) do
-    self:note(call, type(key) == "string" and name .. "." .. key or ("%s[%s]"):format(name, key), rawget(value, key), depth + 1)
+    self:note(
+      call,
+      type(key) == "string" and name .. "." .. key or ("%s[%s]"):format(name, key),
+      rawget(value, key),
+      depth + 1
+    )
   end
 end
 
@@ -69,7 +79,11 @@ function Stepper:look(call)
   while debug.getlocal(HOOKED, count + 1) do
     count = count + 1
     local name, value = debug.getlocal(HOOKED, count)
-    if name:sub(1, 1) == "(" then call.seen[count] = nil else self:compare(call, count, name, value) end
+    if name:sub(1, 1) == "(" then
+      call.seen[count] = nil
+    else
+      self:compare(call, count, name, value)
+    end
   end
   for slot in pairs(call.seen) do
     if type(slot) == "number" and slot > count then call.seen[slot] = nil end
@@ -87,7 +101,11 @@ function Stepper:returned(info, level)
   local _, result = debug.getlocal(HOOKED, info.ftransfer)
   local unsound = info.ntransfer > 0 and is_unsound(result)
   if READS[info.func] and caller and caller.is_users then
-    self.story:add(caller, caller.path, { name = "tex2D", uv = select(2, debug.getlocal(HOOKED, 2)), level = level, value = result })
+    self.story:add(
+      caller,
+      caller.path,
+      { name = "tex2D", uv = select(2, debug.getlocal(HOOKED, 2)), level = level, value = result }
+    )
   end
   local origin = unsound and call and (call.is_users and self:origin_on_line(call) or call.inner_origin) or nil
   if unsound and not origin and call and call.replaced then origin = self:origin_on_line(call.replaced) end
@@ -104,14 +122,21 @@ function Stepper:event(event, level)
   if event == "call" or event == "tail call" then
     local replaced = event == "tail call" and table.remove(self.calls) or nil
     self.calls[#self.calls + 1] = {
-      f = info.func, source = info.source, line = info.linedefined, is_users = errors.is_users(info.source), seen = {},
-      path = call and call.path .. " " .. call.line or "", replaced = replaced and (replaced.is_users and replaced or replaced.replaced),
+      f = info.func,
+      source = info.source,
+      line = info.linedefined,
+      is_users = errors.is_users(info.source),
+      seen = {},
+      path = call and call.path .. " " .. call.line or "",
+      replaced = replaced and (replaced.is_users and replaced or replaced.replaced),
     }
     return
   end
   if call and call.is_users then self:look(call) end
   if event == "return" then self:returned(info, level) end
-  if event == "line" and call then call.line, call.inner_origin = info.currentline, nil end
+  if event == "line" and call then
+    call.line, call.inner_origin = info.currentline, nil
+  end
 end
 
 return Stepper

@@ -11,14 +11,18 @@ local FOLD_FROM, KEPT_FIRST, MAX_PRINTS = 8, 3, 1000
 ---@field texture string? for a read, with
 ---@field uv float2?
 ---@field level number?
+---@field order integer?
 ---@field folded integer? how many steps before this one were left out
 
 ---@class Story
 ---@field inputs table
 ---@field steps Step[]
 ---@field prints string[]
+---@field index integer? of a vertex, with
+---@field clip_pos float4?
+---@field result float4? of a fragment
 ---@field first_nan { file: string, line: integer }?
----@field private repeats table<string, table[]>
+---@field private repeats table<string, table>
 ---@field private count integer
 ---@field private opening table?
 local Story = {}
@@ -61,11 +65,15 @@ end
 
 ---@param text string
 function Story:print(text)
-  if #self.prints <= MAX_PRINTS then self.prints[#self.prints + 1] = #self.prints < MAX_PRINTS and text or "(and more)" end
+  if #self.prints <= MAX_PRINTS then
+    self.prints[#self.prints + 1] = #self.prints < MAX_PRINTS and text or "(and more)"
+  end
 end
 
 function Story:finish()
-  for _, same in pairs(self.repeats) do table.move(same, 1, #same, #self.steps + 1, self.steps) end
+  for _, same in pairs(self.repeats) do
+    table.move(same, 1, #same, #self.steps + 1, self.steps)
+  end
   table.sort(self.steps, function(a, b) return a.order < b.order end)
   local last = 0
   for _, step in ipairs(self.steps) do

@@ -27,7 +27,9 @@ end
 local function bind(lighting, fields, properties)
   if type(lighting) ~= "function" then error "a law takes a lighting function, such as material.lighting" end
   local s = { albedo = 1, normal = UP, emission = float3(0), alpha = 1, roughness = 0.5, metallic = 0 }
-  for name, value in pairs(fields or {}) do s[name] = value end
+  for name, value in pairs(fields or {}) do
+    s[name] = value
+  end
   s.albedo, s.normal = type(s.albedo) == "number" and float3(s.albedo) or s.albedo.rgb, UP
   return function(to_light, to_eye)
     local light = lighting(s, to_light, to_eye, properties or {})
@@ -67,7 +69,12 @@ function laws.conserves_energy(lighting, surface, properties)
     local share = laws.reflectance(lighting, angle, surface, properties)
     local most = max(share.r, max(share.g, share.b))
     if most > 1 + ENERGY_TOLERANCE or not all(isfinite(share)) then
-      error(("the model makes light: seen at %d degrees from the normal, it sends out %.3f times what comes in"):format(angle, most))
+      error(
+        ("the model makes light: seen at %d degrees from the normal, it sends out %.3f times what comes in"):format(
+          angle,
+          most
+        )
+      )
     end
   end
 end
@@ -94,7 +101,9 @@ function laws.reciprocal(lighting, surface, properties)
   each_pair({ 0, 10, 25, 45, 60, 75, 88 }, function(a, b)
     local there, back = shade(a, b) / a.z, shade(b, a) / b.z
     if not (distance(there, back) <= 1e-6 + 1e-4 * length(there)) then
-      error(("the model is not reciprocal: pi x BRDF is %s from %s to %s, but %s the other way"):format(there, a, b, back))
+      error(
+        ("the model is not reciprocal: pi x BRDF is %s from %s to %s, but %s the other way"):format(there, a, b, back)
+      )
     end
   end)
 end
@@ -108,12 +117,22 @@ local function over_the_sphere(what, holds)
     each_pair({ 0, 1, 20, 45, 70, 89, 90, 91, 110, 135, 160, 179, 180 }, function(to_light, to_eye)
       local light = shade(to_light, to_eye)
       if holds(light) then return end
-      error(("the model is %s: it gives %s for to_light %s and to_eye %s, with the normal along z"):format(what, light, to_light, to_eye))
+      error(
+        ("the model is %s: it gives %s for to_light %s and to_eye %s, with the normal along z"):format(
+          what,
+          light,
+          to_light,
+          to_eye
+        )
+      )
     end)
   end
 end
 
-laws.never_negative = over_the_sphere("negative", function(light) return not (light.r < 0 or light.g < 0 or light.b < 0) end)
+laws.never_negative = over_the_sphere(
+  "negative",
+  function(light) return not (light.r < 0 or light.g < 0 or light.b < 0) end
+)
 laws.finite = over_the_sphere("not finite", function(light) return all(isfinite(light)) end)
 
 return laws

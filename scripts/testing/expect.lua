@@ -14,6 +14,9 @@ local M = {}
 ---@type (fun(path: string))?
 M.updated = nil
 
+local DIFFERENCE = "%d of %d pixels differ by more than %g/255, between (%d, %d) and (%d, %d); "
+  .. "at worst, (%d, %d) is %s, not %s"
+
 local expect = {}
 M.functions = expect
 
@@ -26,7 +29,8 @@ local function shown(value, depth)
   if type(value) ~= "table" or native.metafield(value, "__tostring") then return tostring(value) end
   local parts = {}
   for k, key in ipairs(native.keys(value)) do
-    parts[k] = (k > 12 or depth > 2) and "..." or (key == k and "" or tostring(key) .. " = ") .. shown(rawget(value, key), depth + 1)
+    parts[k] = (k > 12 or depth > 2) and "..."
+      or (key == k and "" or tostring(key) .. " = ") .. shown(rawget(value, key), depth + 1)
     if parts[k] == "..." then break end
   end
   return "{ " .. table.concat(parts, ", ") .. " }"
@@ -40,7 +44,9 @@ end
 ---@return string? path
 ---@return any, any
 local function difference(actual, expected, same, seen)
-  if type(actual) ~= "table" or type(expected) ~= "table" then return not same(actual, expected) and "" or nil, actual, expected end
+  if type(actual) ~= "table" or type(expected) ~= "table" then
+    return not same(actual, expected) and "" or nil, actual, expected
+  end
   if actual == expected or seen[actual] == expected then return nil end
   seen[actual] = expected
   for _, side in ipairs { expected, actual } do
@@ -59,14 +65,23 @@ end
 local function compare(actual, expected, same, within, note)
   local path, a, b = difference(actual, expected, same, {})
   if not path then return end
-  errors.raise("%s%sexpected %s%s, but got %s", note and tostring(note) .. ": " or "", path ~= "" and "at " .. path .. ", " or "", shown(b), within, shown(a))
+  errors.raise(
+    "%s%sexpected %s%s, but got %s",
+    note and tostring(note) .. ": " or "",
+    path ~= "" and "at " .. path .. ", " or "",
+    shown(b),
+    within,
+    shown(a)
+  )
 end
 
 --- Tables are compared by their contents.
 ---@param actual any
 ---@param expected any
 ---@param note string?
-function expect.equal(actual, expected, note) compare(actual, expected, function(a, b) return a == b end, "", note) end
+function expect.equal(actual, expected, note)
+  compare(actual, expected, function(a, b) return a == b end, "", note)
+end
 
 --- A number as `expected` stands for every component. NaN is near nothing.
 ---@param actual any
@@ -75,7 +90,9 @@ function expect.equal(actual, expected, note) compare(actual, expected, function
 ---@param note string?
 function expect.near(actual, expected, tolerance, note)
   tolerance = tolerance or 1e-5
-  if type(tolerance) ~= "number" or not (tolerance >= 0) then errors.raise("a tolerance is a number from 0 up, but this is %s", shown(tolerance)) end
+  if type(tolerance) ~= "number" or not (tolerance >= 0) then
+    errors.raise("a tolerance is a number from 0 up, but this is %s", shown(tolerance))
+  end
   local function near(a, b)
     local kind = native.kind_of(a)
     if kind == "number" and type(b) == "number" then return a == b or math.abs(a - b) <= tolerance end
@@ -92,17 +109,23 @@ end
 ---@param text string? that the message must hold, as it is written
 ---@return any problem
 function expect.error(f, text)
-  if type(f) ~= "function" then errors.raise("expect.error takes a function to call, but got %s", errors.describe(f)) end
+  if type(f) ~= "function" then
+    errors.raise("expect.error takes a function to call, but got %s", errors.describe(f))
+  end
   local done, problem = xpcall(f, explain.keeping_values)
   if done then errors.raise("expected an error%s, but there was none", text and " with " .. shown(text) or "") end
-  if text and not tostring(problem):find(text, 1, true) then errors.raise("expected an error with %s, but got %s", shown(text), shown(problem)) end
+  if text and not tostring(problem):find(text, 1, true) then
+    errors.raise("expected an error with %s, but got %s", shown(text), shown(problem))
+  end
   return problem
 end
 
 ---@param value any
 ---@param name string
 local function check_image(value, name)
-  if native.kind_of(value) ~= "image" then errors.raise("expect.%s takes a picture from render, but got %s", name, errors.describe(value)) end
+  if native.kind_of(value) ~= "image" then
+    errors.raise("expect.%s takes a picture from render, but got %s", name, errors.describe(value))
+  end
 end
 
 ---@param image Image
@@ -115,7 +138,9 @@ end
 ---@param given table? options, as for render
 function expect.native(subject, given)
   local small = { width = 64, height = 64, samples = 1 }
-  for name, value in pairs(given or {}) do small[name] = value end
+  for name, value in pairs(given or {}) do
+    small[name] = value
+  end
   local scene, image, options = render.prepare(subject, small)
   options.engine = "native"
   local drawn, problem = pcall(frame.draw, scene, image, options)
@@ -133,9 +158,23 @@ local function mismatch(image, expected, tolerance)
   end
   local marks, d = native.compare_images(image, expected, tolerance * 255 + 1e-6)
   if d.count == 0 then return nil end
-  local function bytes(picture) return (tostring(round(picture:encoded(d.worst_x, d.worst_y) * 255)):gsub("^float4", "")) end
-  return ("%d of %d pixels differ by more than %g/255, between (%d, %d) and (%d, %d); at worst, (%d, %d) is %s, not %s"):format(d.count,
-    image.width * image.height, tolerance * 255, d.left, d.top, d.right, d.bottom, d.worst_x, d.worst_y, bytes(image), bytes(expected)), marks
+  local function bytes(picture)
+    return (tostring(round(picture:encoded(d.worst_x, d.worst_y) * 255)):gsub("^float4", ""))
+  end
+  return (DIFFERENCE):format(
+    d.count,
+    image.width * image.height,
+    tolerance * 255,
+    d.left,
+    d.top,
+    d.right,
+    d.bottom,
+    d.worst_x,
+    d.worst_y,
+    bytes(image),
+    bytes(expected)
+  ),
+    marks
 end
 
 ---@param image Image
@@ -144,7 +183,9 @@ end
 local function match_file(image, path, tolerance)
   local stem, expected, unreadable = path:gsub("%.[^.]*$", ""), native.load_image(path)
   local problem, marks = nil, nil
-  if expected then problem, marks = mismatch(image, expected, tolerance) end
+  if expected then
+    problem, marks = mismatch(image, expected, tolerance)
+  end
   if not expected then problem = native.stat(path) and unreadable or "there is no such picture (--update writes it)" end
   confine.test_folder = paths.folder(files.project.path)
   local _ <close> = setmetatable({}, { __close = function() confine.test_folder = nil end })
@@ -153,9 +194,14 @@ local function match_file(image, path, tolerance)
   end
   if not problem then return end
   if M.updated then return image:save(path), M.updated(path) end
-  local saved = pcall(image.save, image, stem .. ".actual.png") and (not marks or pcall(image.save, marks, stem .. ".diff.png"))
-  errors.raise("the picture does not match %s: %s%s", path, problem,
-    saved and ("\n  see %s.actual.png%s"):format(stem, marks and (" and %s.diff.png"):format(stem) or "") or "")
+  local saved = pcall(image.save, image, stem .. ".actual.png")
+    and (not marks or pcall(image.save, marks, stem .. ".diff.png"))
+  errors.raise(
+    "the picture does not match %s: %s%s",
+    path,
+    problem,
+    saved and ("\n  see %s.actual.png%s"):format(stem, marks and (" and %s.diff.png"):format(stem) or "") or ""
+  )
 end
 
 --- Compares the picture, as it would be saved, with a file beside the test or with another picture.

@@ -28,7 +28,9 @@ local runner = {}
 ---@param name any
 ---@param body any
 local function check_arguments(what, name, body)
-  if type(name) ~= "string" or type(body) ~= "function" then errors.raise('%s takes a name and a function, as in %s("...", function() ... end)', what, what) end
+  if type(name) ~= "string" or type(body) ~= "function" then
+    errors.raise('%s takes a name and a function, as in %s("...", function() ... end)', what, what)
+  end
 end
 
 --- `describe` runs at once, and `it` only notes its test, so each test has a time limit of its own.
@@ -61,9 +63,13 @@ end
 ---@param globals table
 local function add_expectations(globals)
   local functions = {}
-  for name, f in pairs(expect.functions) do functions[name] = native.through_c(f) end
+  for name, f in pairs(expect.functions) do
+    functions[name] = native.through_c(f)
+  end
   globals.expect = setmetatable(functions, {
-    __index = function(_, name) errors.raise("there is no expect.%s%s", name, spelling.advice(name, spelling.names(functions))) end,
+    __index = function(_, name)
+      errors.raise("there is no expect.%s%s", name, spelling.advice(name, spelling.names(functions)))
+    end,
   })
   globals.os.exit = native.through_c(function() errors.raise "a test may not end the program" end)
 end
@@ -78,9 +84,13 @@ local function run_test(test)
   local function within(group, inner)
     if not group then return inner() end
     within(group.outer, function()
-      for _, f in ipairs(group.before) do step(f) end
+      for _, f in ipairs(group.before) do
+        step(f)
+      end
       inner()
-      for _, f in ipairs(group.after) do step(f) end
+      for _, f in ipairs(group.after) do
+        step(f)
+      end
     end)
   end
   math.randomseed(1) -- so that a test does not depend on which others ran

@@ -33,7 +33,9 @@ end
 ---@return number
 local function fbm(uv, cells, octaves, seed)
   local sum = 0.5
-  for octave = 0, octaves - 1 do sum = sum + (noise(uv, cells << octave, seed + octave) - 0.5) * 0.55 ^ octave * 0.7 end
+  for octave = 0, octaves - 1 do
+    sum = sum + (noise(uv, cells << octave, seed + octave) - 0.5) * 0.55 ^ octave * 0.7
+  end
   return sum
 end
 
@@ -44,7 +46,8 @@ local function bricks(uv)
   local q = float2(uv.x * 4 + row % 2 / 2, uv.y * 8)
   local inside = (0.5 - abs(frac(q) - 0.5)) * float2(2, 1)
   local edge = min(inside.x, inside.y) + (fbm(uv, 24, 3, 1) - 0.5) * 0.07
-  local clay = lerp(float3(0.58, 0.25, 0.17), float3(0.82, 0.48, 0.3), hash(math.floor(q.x) % 4, row)) * (0.7 + 0.6 * fbm(uv, 12, 4, 5))
+  local clay = lerp(float3(0.58, 0.25, 0.17), float3(0.82, 0.48, 0.3), hash(math.floor(q.x) % 4, row))
+    * (0.7 + 0.6 * fbm(uv, 12, 4, 5))
   local mortar = float3(0.78, 0.75, 0.69) * (0.75 + 0.35 * fbm(uv, 48, 2, 9))
   return lerp(mortar, clay * (0.72 + 0.28 * smoothstep(0.06, 0.16, edge)), smoothstep(0.05, 0.08, edge))
 end
@@ -55,15 +58,22 @@ end
 ---@param seed integer
 ---@return fun(uv: float2): float3
 local function ground(dark, light, cells, seed)
-  return function(uv) return lerp(dark, light, saturate(fbm(uv, cells, 4, seed) + (noise(uv, 96, seed) - 0.5) * 0.5)) end
+  return function(uv)
+    local grain = (noise(uv, 96, seed) - 0.5) * 0.5
+    return lerp(dark, light, saturate(fbm(uv, cells, 4, seed) + grain))
+  end
 end
 
 ---@param uv float2
 ---@return float4 four patterns, one in each channel
 local function masks(uv)
   local warped = uv + (float2(fbm(uv, 4, 3, 40), fbm(uv, 4, 3, 44)) - 0.5) * 0.1
-  return float4(smoothstep(0.4, 0.6, 0.5 + 0.5 * sin(warped.y * 8 * math.pi)), 1 - smoothstep(0.25, 0.33, length(frac(uv * 4) - 0.5)),
-    smoothstep(0.3, 0.7, fbm(uv, 2, 5, 50)), smoothstep(0.47, 0.56, fbm(uv, 5, 5, 30)))
+  return float4(
+    smoothstep(0.4, 0.6, 0.5 + 0.5 * sin(warped.y * 8 * math.pi)),
+    1 - smoothstep(0.25, 0.33, length(frac(uv * 4) - 0.5)),
+    smoothstep(0.3, 0.7, fbm(uv, 2, 5, 50)),
+    smoothstep(0.47, 0.56, fbm(uv, 5, 5, 30))
+  )
 end
 
 ---@param uv float2
@@ -71,7 +81,9 @@ end
 local function height(uv)
   local ridges = 1 - abs(2 * fbm(uv, 3, 3, 74) - 1)
   local massif = smoothstep(0.58, 0.02, distance(uv, float2(0.5, 0.52)) + (noise(uv, 4, 80) - 0.5) * 0.16)
-  return saturate(0.03 + 0.07 * fbm(uv, 5, 3, 90) + massif ^ 1.5 * (0.1 + 0.85 * ridges ^ 2 + 0.2 * (fbm(uv, 12, 3, 70) - 0.5)))
+  return saturate(
+    0.03 + 0.07 * fbm(uv, 5, 3, 90) + massif ^ 1.5 * (0.1 + 0.85 * ridges ^ 2 + 0.2 * (fbm(uv, 12, 3, 70) - 0.5))
+  )
 end
 
 ---@param uv float2

@@ -16,9 +16,13 @@ local function wrapped(text, columns)
   for paragraph in json.valid_text(text):gsub("\t", "  "):gmatch "[^\n]+" do
     local line = {}
     for word in paragraph:gmatch "%s*%S+" do
-      if #line > 0 and #line + utf8.len(word) > columns then lines[#lines + 1], line, word = line, {}, word:gsub("^%s+", "") end
+      if #line > 0 and #line + utf8.len(word) > columns then
+        lines[#lines + 1], line, word = line, {}, word:gsub("^%s+", "")
+      end
       for _, character in utf8.codes(word) do
-        if #line == columns then lines[#lines + 1], line = line, {} end
+        if #line == columns then
+          lines[#lines + 1], line = line, {}
+        end
         line[#line + 1] = character
       end
     end
@@ -40,7 +44,9 @@ function banner.draw(window, width, height, scale, text, accent)
   local top = height - count * step - 2 * margin
   window:fill(0, top, width, height - top, PANEL)
   window:fill(0, top, 4 * scale, height - top, accent)
-  for k = 1, count do window:text(lines[k], size, 1.5 * margin, top + margin + (k - 0.3) * step, TEXT) end
+  for k = 1, count do
+    window:text(lines[k], size, 1.5 * margin, top + margin + (k - 0.3) * step, TEXT)
+  end
 end
 
 return banner

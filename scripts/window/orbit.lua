@@ -31,7 +31,8 @@ function Orbit:apply(camera)
   local own_pitch = asin(clamp(offset.y / reach, -1, 1))
   self.pitch = clamp(own_pitch + self.pitch, -STEEPEST, STEEPEST) - own_pitch
   local yaw, pitch = atan2(offset.x, offset.z) + self.yaw, own_pitch + self.pitch
-  camera.position = camera.target + float3(sin(yaw) * cos(pitch), sin(pitch), cos(yaw) * cos(pitch)) * (reach * self.zoom)
+  camera.position = camera.target
+    + float3(sin(yaw) * cos(pitch), sin(pitch), cos(yaw) * cos(pitch)) * (reach * self.zoom)
   camera.ortho = camera.ortho and camera.ortho * self.zoom
   camera.near, camera.far = camera.near * math.min(self.zoom, 1), camera.far * math.max(self.zoom, 1)
   return camera

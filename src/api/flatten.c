@@ -47,11 +47,12 @@ static void ask(const Walk *walk, const char *name, int arguments) {
 }
 
 /* The scripts raise an error that says where the field is and what it should be. */
-static void reject(const Walk *walk, const char *field, int value, const char *wanted) {
+__attribute__((noreturn)) static void reject(const Walk *walk, const char *field, int value, const char *wanted) {
     lua_pushstring(walk->L, field);
     lua_pushvalue(walk->L, value);
     lua_pushstring(walk->L, wanted);
     ask(walk, "reject", 3);
+    __builtin_unreachable();
 }
 
 static int integer_field(lua_State *L, const char *name) {
@@ -170,7 +171,9 @@ static bool bind_item(Job *job, Item *item, const PlannedPass *pass, int values,
         if (!variant->compiled[kind]) continue;
         item->uniforms[kind] = NEW(&job->arena, Uniform, program_block_size(program, STAGE_DRAW));
         program_fill_block(program, STAGE_DRAW, variant->lifted[kind].binding.given, item->uniforms[kind]);
-        if (job->probes) item->numbers[kind] = arena_copy(&job->arena, program->numbers.at, (size_t)program->numbers.count * sizeof(Number));
+        if (job->probes)
+            item->numbers[kind] =
+                arena_copy(&job->arena, program->numbers.at, (size_t)program->numbers.count * sizeof(Number));
     }
     return true;
 }
@@ -240,7 +243,7 @@ static int read_fields(const Walk *walk) {
     return fields;
 }
 
-static void read_vector(const Walk *walk, int fields, ObjectField field, float fallback, vec3 result) {
+static void read_vector(const Walk *walk, int fields, int field, float fallback, vec3 result) {
     float value[4] = {fallback};
     int size = lua_isnil(walk->L, fields + field) ? 1 : vector_read(walk->L, fields + field, false, value);
     if (size != 3 && (size != 1 || (field != SCALE && !lua_isnil(walk->L, fields + field))))
@@ -314,8 +317,8 @@ static void sort_items(Job *job) {
 static bool is_cutout(const Item *item) {
     const Pipeline *pipeline = &item->variant->pipeline;
     RasterState state = pipeline->state;
-    return item->is_only_pass && item->queue <= LAST_OPAQUE_QUEUE && item->variant->program[SHADER_FRAGMENT].discards && !state.blends &&
-           state.depth_write && state.depth_test == TEST_LEQUAL && state.channels == ALL_CHANNELS;
+    return item->is_only_pass && item->queue <= LAST_OPAQUE_QUEUE && item->variant->program[SHADER_FRAGMENT].discards &&
+           !state.blends && state.depth_write && state.depth_test == TEST_LEQUAL && state.channels == ALL_CHANNELS;
 }
 
 static int by_depth(const void *first, const void *second) {
@@ -328,7 +331,8 @@ static int by_depth(const void *first, const void *second) {
 static void sort_cutouts(Job *job) {
     Item **items = job->items.at;
     for (int first = 0, end; first < job->items.count; first = MAX(end, first + 1)) {
-        for (end = first; end < job->items.count && is_cutout(items[end]) && items[end]->queue == items[first]->queue;) end++;
+        for (end = first; end < job->items.count && is_cutout(items[end]) && items[end]->queue == items[first]->queue;)
+            end++;
         if (end - first > 1) qsort((void *)&items[first], (size_t)(end - first), sizeof(Item *), by_depth);
     }
 }

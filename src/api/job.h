@@ -16,7 +16,7 @@ typedef struct {
     const Mesh *mesh;
     Uniform *uniforms[SHADER_KINDS];
     Number *numbers[SHADER_KINDS]; /* a copy of its programs' own, for the probe */
-    float model[4][4]; /* by columns */
+    float model[4][4];             /* by columns */
     bool mirrored, is_only_pass;
     int pass, properties;    /* references among the anchors; the second only where the Lua engine may need it */
     int number, pass_number; /* the object's in the order of the scene, and the pass's in its material; from 1 */
@@ -53,7 +53,7 @@ static inline int job_anchor(Job *job) {
 /* Room for inputs and then for outputs, outside the rasterizer. */
 static inline Plane *job_planes(Job *job) {
     if (!job->planes) job->planes = memory_try_large(2 * sizeof(Plane) * MAX_PLANES);
-    if (!job->planes) luaL_error(job->L, "not enough memory");
+    if (!job->planes) luaL_error(job->L, "not enough memory"), __builtin_unreachable();
     return job->planes;
 }
 

@@ -19,7 +19,7 @@ typedef struct {
 static int by_key(const void *first, const void *second) {
     const Key *a = first, *b = second;
     if (a->rank != b->rank) return a->rank - b->rank;
-    if (a->text) {
+    if (a->text && b->text) {
         int order = memcmp(a->text, b->text, MIN(a->length, b->length));
         return order ? order : (a->length > b->length) - (a->length < b->length);
     }

@@ -57,8 +57,11 @@ static Frame read_frame(lua_State *L, Job *job) {
     frame.keeps_alpha = flag(L, "keeps_alpha");
     vector(L, "background", frame.linear, frame.background, 4);
     job->probes = flag(L, "probe");
-    if (job->probes) frame.watch = (Watch){integer(L, "x", 0, frame.target->width - 1), integer(L, "y", 0, frame.target->height - 1), probe_note_fragment, job};
-    job->settings = (Settings){frame.linear, flag(L, "uses_lua"), frame.isa, flag(L, "fast") ? BUILD_FAST : BUILD_QUICK};
+    if (job->probes)
+        frame.watch = (Watch){integer(L, "x", 0, frame.target->width - 1), integer(L, "y", 0, frame.target->height - 1),
+                              probe_note_fragment, job};
+    job->settings =
+        (Settings){frame.linear, flag(L, "uses_lua"), frame.isa, flag(L, "fast") ? BUILD_FAST : BUILD_QUICK};
     return frame;
 }
 
@@ -94,7 +97,8 @@ static void attach_kernels(Job *job, Frame *frame) {
             variant->pipeline.kernel[kind].run =
                 variant->compiled[kind] ? jit_function(variant->compiled[kind]) : in_lua;
             if (variant->lifted[kind].shows) lua_pushboolean(L, true), lua_setfield(L, AT_SPEC, "shows");
-            if (variant->lifted[kind].reads_time || !variant->compiled[kind]) lua_pushboolean(L, true), lua_setfield(L, AT_SPEC, "reads_time");
+            if (variant->lifted[kind].reads_time || !variant->compiled[kind])
+                lua_pushboolean(L, true), lua_setfield(L, AT_SPEC, "reads_time");
             if (variant->compiled[kind]) continue;
             frame->threads[kind] = 1;
             if (job->settings.uses_lua) continue;

@@ -11,12 +11,12 @@ typedef enum { LANE_UNSTARTED, LANE_WAITING, LANE_DONE } Progress;
 
 typedef struct {
     Item *item;
-    ShaderKind kind;
     const KernelCall *call;
-    int index;     /* in the call */
     Layout *found; /* where to lay out a vertex's results, rather than store them */
-    Progress progress;
     Shading asked;
+    ShaderKind kind;
+    int index; /* in the call */
+    Progress progress;
     int lines[MAX_COMPARED_CALLS], depth; /* of the calls that it waits in, from the outermost */
 } Lane;
 
@@ -199,8 +199,7 @@ static bool run_alone(Item *item, const Trapped *which, Layout *found) {
     status[which->lane] = LANE_LIVE;
     for (int plane = 0; plane < MAX_PLANES; plane++)
         memcpy(planes[plane].lane, which->inputs[plane], sizeof which->inputs[plane]);
-    KernelCall call = {
-        .in = planes, .out = planes + MAX_PLANES, .status = status, .context = item, .count = 4};
+    KernelCall call = {.in = planes, .out = planes + MAX_PLANES, .status = status, .context = item, .count = 4};
     return run(&call, which->kind, found) == KERNEL_DONE;
 }
 

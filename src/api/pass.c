@@ -42,8 +42,15 @@ static void lift_function(lua_State *L, const Request *request, Variant *variant
     if (request->settings.uses_lua) return;
     Pass *pass = lua_touserdata(L, request->pass);
     pass_push_function(L, request->pass, kind);
-    LiftRequest what = {kind,          request->settings.decodes, &variant->layout, &pass->lessons[kind], pass->inspection.traces || pass->inspection.shown ? &pass->inspection : NULL,
-                        lua_gettop(L), request->properties,       request->choices, request->support,
+    LiftRequest what = {kind,
+                        request->settings.decodes,
+                        &variant->layout,
+                        &pass->lessons[kind],
+                        pass->inspection.traces || pass->inspection.shown ? &pass->inspection : NULL,
+                        lua_gettop(L),
+                        request->properties,
+                        request->choices,
+                        request->support,
                         owner};
     lift(L, &what, &variant->lifted[kind]);
     lua_pop(L, 1);
@@ -75,23 +82,22 @@ static void build_programs(Variant *variant) {
     variant->pipeline.varyings = variant->varyings;
 }
 
-static bool create_variant(lua_State *L, const Request *request, int owner) {
+static Variant *create_variant(lua_State *L, const Request *request, int owner) {
     Pass *pass = lua_touserdata(L, request->pass);
     drop_stale_variants(L, pass, request->runtime->frame, owner);
     Variant *variant = memory_zeroed(1, sizeof(Variant));
-    *variant = (Variant){request->settings, .has_all_inputs = pass->wants_all_inputs || pass->inspection.traces, .is_spent = true,
-                         .next = pass->variants};
+    *variant = (Variant){request->settings, .has_all_inputs = pass->wants_all_inputs || pass->inspection.traces,
+                         .is_spent = true, .next = pass->variants};
     pass->variants = variant;
     lift_function(L, request, variant, SHADER_VERTEX, owner);
     variant->layout = variant->lifted[SHADER_VERTEX].layout;
     variant->lifted[SHADER_VERTEX].layout = (Layout){0};
-    if (!variant->lifted[SHADER_VERTEX].ir && !request->find_layout(L, request->context, &variant->layout))
-        return false;
+    if (!variant->lifted[SHADER_VERTEX].ir && !request->find_layout(L, request->context, &variant->layout)) return NULL;
     lift_function(L, request, variant, SHADER_FRAGMENT, owner);
     build_programs(variant);
     variant->is_spent = false;
     userdata_weigh(L, 1 << 20); /* about what its IR and kernels take */
-    return true;
+    return variant;
 }
 
 static bool refresh(lua_State *L, const Request *request, Variant *variant, Stage stage, int owner) {
@@ -121,7 +127,8 @@ static bool layout_holds(lua_State *L, const Request *request, const Variant *va
 
 static bool suits(const Pass *pass, const Variant *variant, Settings wanted) {
     return !variant->is_spent && variant->settings.decodes == wanted.decodes &&
-           variant->settings.uses_lua == wanted.uses_lua && variant->has_all_inputs == (pass->wants_all_inputs || pass->inspection.traces);
+           variant->settings.uses_lua == wanted.uses_lua &&
+           variant->has_all_inputs == (pass->wants_all_inputs || pass->inspection.traces);
 }
 
 /* A fast build, once made, serves where a quick one was asked for. */
@@ -150,8 +157,7 @@ Variant *pass_choose(lua_State *L, const Request *request) {
         *at = variant->next;
         variant->next = pass->variants;
         pass->variants = variant;
-    } else if (create_variant(L, request, owner)) {
-        variant = pass->variants;
+    } else if ((variant = create_variant(L, request, owner))) {
         if (!reads_hold(L, request, variant,
                         owner)) { /* only a vertex function in the Lua engine can have changed them */
             variant->is_spent = true;

@@ -29,7 +29,8 @@ typedef struct {
     bool failed;
 } Tracing;
 
-/* A value that cannot be rebuilt comes as a table with its `type`, or with the number of the point that made its `text`. */
+/* A value that cannot be rebuilt comes as a table with its `type`, or with the number of the point that made its
+ * `text`. */
 static void push_traced(const Tracing *tracing, const TracePoint *point) {
     lua_State *L = tracing->L;
     const Number *parts = tracing->parts;
@@ -40,7 +41,8 @@ static void push_traced(const Tracing *tracing, const TracePoint *point) {
     } else if (point->type == LUA_TNUMBER) {
         parts[0].i ? lua_pushinteger(L, parts[2].i) : lua_pushnumber(L, parts[1].f);
     } else if (point->rows) {
-        memcpy(numeric_push(L, point->rows, point->parts / point->rows)->at, parts, sizeof(double) * (size_t)point->parts);
+        memcpy(numeric_push(L, point->rows, point->parts / point->rows)->at, parts,
+               sizeof(double) * (size_t)point->parts);
     } else if (point->type == LUA_TSTRING && point->text) {
         lua_pushstring(L, point->text);
     } else {
@@ -62,7 +64,8 @@ static int tell_point(lua_State *L) {
     lua_pushinteger(L, (lua_Integer)point->path), lua_setfield(L, -2, "path");
     lua_pushvalue(L, 2), lua_setfield(L, -2, "number");
     push_traced(tracing, point), lua_setfield(L, -2, "value");
-    if (point->role == TRACE_TEXT) lua_rawgeti(L, 3, held_at(point->function, HELD_FOUND)), lua_setfield(L, -2, "spell");
+    if (point->role == TRACE_TEXT)
+        lua_rawgeti(L, 3, held_at(point->function, HELD_FOUND)), lua_setfield(L, -2, "spell");
     lua_call(L, 1, 0);
     return 0;
 }
@@ -90,7 +93,8 @@ static void push_origin(lua_State *L, const Lifted *lifted, const Interpretation
     lua_pushnil(L);
 }
 
-/* Ends with probe.finish(where its first NaN was made, its first four outputs). A place without a source is an input. */
+/* Ends with probe.finish(where its first NaN was made, its first four outputs). A place without a source is an input.
+ */
 static void explain_native(Job *job, const Item *item, const Trapped *quad) {
     lua_State *L = job->L;
     Program *program = &item->variant->program[quad->kind];
@@ -100,7 +104,8 @@ static void explain_native(Job *job, const Item *item, const Trapped *quad) {
     lua_getiuservalue(L, -1, 1);
     lua_rawgeti(L, -1, lifted->binding.held);
     Tracing tracing = {L, lifted, lua_gettop(L)};
-    Interpretation run = {program, quad->inputs, quad->lane, trace, &tracing, {lifted->constant_origin[0], lifted->constant_origin[1]}};
+    Interpretation run = {program, quad->inputs, quad->lane,
+                          trace,   &tracing,     {lifted->constant_origin[0], lifted->constant_origin[1]}};
     interpret(&run);
     if (tracing.failed) lua_error(L);
     push_listener(L, "finish");
@@ -114,7 +119,10 @@ static void explain_native(Job *job, const Item *item, const Trapped *quad) {
 static void tell_event(lua_State *thread, lua_Debug *event, void *context) {
     const Job *job = context;
     lua_rawgetp(thread, LUA_REGISTRYINDEX, job);
-    lua_pushstring(thread, event->event == LUA_HOOKLINE ? "line" : event->event == LUA_HOOKRET ? "return" : event->event == LUA_HOOKCALL ? "call" : "tail call");
+    lua_pushstring(thread, event->event == LUA_HOOKLINE   ? "line"
+                           : event->event == LUA_HOOKRET  ? "return"
+                           : event->event == LUA_HOOKCALL ? "call"
+                                                          : "tail call");
     lua_pushnumber(thread, job->runtime->shading.level);
     lua_call(thread, 2, 0);
 }
@@ -155,7 +163,9 @@ static void explain_corner(Job *job, Item *item, int vertex) {
 /* The rasterizer keeps only a triangle's corners, and may have swapped the last two. */
 static const uint32_t *find_triangle(const Mesh *mesh, const uint32_t corner[3]) {
     const uint32_t *at = mesh->indices;
-    while (at[0] != corner[0] || MIN(at[1], at[2]) != MIN(corner[1], corner[2]) || MAX(at[1], at[2]) != MAX(corner[1], corner[2])) at += 3;
+    while (at[0] != corner[0] || MIN(at[1], at[2]) != MIN(corner[1], corner[2]) ||
+           MAX(at[1], at[2]) != MAX(corner[1], corner[2]))
+        at += 3;
     return at;
 }
 

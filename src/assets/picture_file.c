@@ -68,7 +68,8 @@ static bool is_opaque(const Image *image) {
 
 static uint8_t *without_alpha(const Image *image) {
     uint8_t *rgb = malloc(image_size(image));
-    for (size_t k = 0; rgb && k < image_size(image) / 4; k++) memcpy(rgb + 3 * k, (const uint8_t *)image->pixels + 4 * k, 4);
+    for (size_t k = 0; rgb && k < image_size(image) / 4; k++)
+        memcpy(rgb + 3 * k, (const uint8_t *)image->pixels + 4 * k, 4);
     return rgb;
 }
 

@@ -69,15 +69,16 @@ static void torus(int sheet, double u, double v, Point *point) {
     glm_vec3_muladds(point->normal, (float)tube, point->position);
 }
 
-/* A trefoil: a tube round a curve that goes twice round a torus's hole and three times round its ring. */
+/* A tube round a trefoil. */
 static void knot(int sheet, double u, double v, Point *point) {
     (void)sheet;
-    const double tube = 0.095, ring = 0.27, wave = 0.135;
-    double a = 2 * turn(u), b = 3 * turn(u), reach = ring + wave * cos(b), growth = -3 * wave * sin(b);
+    const double tube = 0.088, scale = 0.136;
+    double t = turn(u);
     vec3 along, out, side;
-    set(point->position, reach * sin(a), reach * cos(a), wave * sin(b));
-    set(along, growth * sin(a) + 2 * reach * cos(a), growth * cos(a) - 2 * reach * sin(a), 3 * wave * cos(b));
-    set(out, cos(b) * sin(a), cos(b) * cos(a), sin(b));
+    set(point->position, sin(t) + 2 * sin(2 * t), cos(t) - 2 * cos(2 * t), -sin(3 * t));
+    glm_vec3_scale(point->position, (float)scale, point->position);
+    set(along, cos(t) + 4 * cos(2 * t), 4 * sin(2 * t) - sin(t), -3 * cos(3 * t));
+    glm_vec3_crossn(along, (vec3){0, 0, 1}, out);
     glm_vec3_crossn(out, along, side);
     glm_vec3_scale(out, (float)cos(turn(v)), point->normal);
     glm_vec3_muladds(side, (float)sin(turn(v)), point->normal);

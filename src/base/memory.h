@@ -29,7 +29,7 @@ void *memory_try_large(size_t size);
          : (void)0)
 #define PUSH(array, ...) (RESERVE(array, (array).count + 1), (array).at[(array).count++] = (__VA_ARGS__))
 #define EACH(item, array)                                                                                              \
-    for (__typeof__(&*(array).at) item = (array).at; item && item < (array).at + (array).count; item++)
+    for (__typeof__ (&*(array).at)(item) = (array).at; (item) && (item) < (array).at + (array).count; (item)++)
 
 /* Many small blocks that are released together. All zeros is an empty arena. */
 typedef struct {

@@ -67,7 +67,8 @@ static Traced compute(const Interpreter *m, const Node *node, int lane) {
     case OP_QUAD: return get(m, node->in[0], node->detail >> 2 * lane & 3);
     case OP_PHI: return in[0];
     case OP_LATCH: return in[0].number.i ? in[1] : m->values[node->id].lane[lane];
-    case OP_LOOP: return (Traced){{.i = in[0].number.i && m->status[lane] <= LANE_LIVE && m->status[lane] != LANE_ABSENT}};
+    case OP_LOOP:
+        return (Traced){{.i = in[0].number.i && m->status[lane] <= LANE_LIVE && m->status[lane] != LANE_ABSENT}};
     default: {
         Number result = in_floats(node, in);
         return (Traced){result, origin_of(node, result, in)};
@@ -83,8 +84,11 @@ static void take_effect(Interpreter *m, const Node *node) {
         run->origins[node->detail] = first.origin;
     } else if (first.number.i && m->status[run->lane] == LANE_LIVE) {
         /* A uniform is shown as it was computed, in doubles, so that 0.1 is 0.1. */
-        if (node->op == OP_TRACE) run->trace(run->context, node->detail, (s_varies(node->in[1]) ? get(m, node->in[1], run->lane) : hoisted(m, node->in[1])).number);
-        else m->status[run->lane] = node->op == OP_TRAP ? node->detail : LANE_HELPER;
+        if (node->op == OP_TRACE)
+            run->trace(run->context, node->detail,
+                       (s_varies(node->in[1]) ? get(m, node->in[1], run->lane) : hoisted(m, node->in[1])).number);
+        else
+            m->status[run->lane] = node->op == OP_TRAP ? node->detail : LANE_HELPER;
     }
 }
 
@@ -93,8 +97,10 @@ static int go_round(Interpreter *m, const Node *loop, int head) {
     Node *const *code = m->run->program->code.at;
     int end = head + 1;
     bool any = false;
-    for (int lane = 0; lane < 4; lane++) any |= m->values[loop->id].lane[lane].number.i && get(m, loop->in[1], lane).number.i;
-    if (any && ++m->trips >= MAX_LOOP_TRIPS && m->status[m->run->lane] == LANE_LIVE) m->status[m->run->lane] = loop->detail;
+    for (int lane = 0; lane < 4; lane++)
+        any |= m->values[loop->id].lane[lane].number.i && get(m, loop->in[1], lane).number.i;
+    if (any && ++m->trips >= MAX_LOOP_TRIPS && m->status[m->run->lane] == LANE_LIVE)
+        m->status[m->run->lane] = loop->detail;
     if (!any || m->status[m->run->lane] != LANE_LIVE) return 0;
     while (code[end]->op == OP_PHI) end++;
     for (int at = head; at < end; at++)
@@ -122,9 +128,11 @@ static void run_code(Interpreter *m, int *heads) {
 
 void interpret(Interpretation *run) {
     const Ir *ir = run->program->ir;
-    Interpreter m = {run, memory_zeroed((size_t)ir->lanes.count, sizeof(Quad)), memory_zeroed((size_t)ir->lanes.count, sizeof(Quad)),
+    Interpreter m = {run, memory_zeroed((size_t)ir->lanes.count, sizeof(Quad)),
+                     memory_zeroed((size_t)ir->lanes.count, sizeof(Quad)),
                      memory_zeroed((size_t)ir->uniforms.count, sizeof(int))};
-    for (int lane = 0; lane < 4; lane++) m.status[lane] = lane == run->lane ? LANE_LIVE : run->program->needs_quads ? LANE_HELPER : LANE_ABSENT;
+    for (int lane = 0; lane < 4; lane++)
+        m.status[lane] = lane == run->lane ? LANE_LIVE : run->program->needs_quads ? LANE_HELPER : LANE_ABSENT;
     EACH (at, ir->uniforms) {
         Traced in[3] = {0};
         for (int k = 0; k < op_info[(*at)->op].operands; k++) in[k] = hoisted(&m, (*at)->in[k]);

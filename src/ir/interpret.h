@@ -4,7 +4,7 @@
 #include "ir/program.h"
 
 typedef struct {
-    Program *program;      /* with its `numbers` as they were for the draw */
+    Program *program;         /* with its `numbers` as they were for the draw */
     const float (*inputs)[4]; /* by plane */
     int lane;
     void (*trace)(void *context, int detail, Number value);

@@ -26,7 +26,7 @@ bool intrinsic_check(Call *call) {
         return fail(&call->error, "%s takes %d argument%s, but got %d", name, wanted, wanted == 1 ? "" : "s",
                     call->count);
     for (int k = 0; k < call->count; k++) {
-        const char *expected = unmet(*takes == '*' ? 'x' : takes[k], &call->arguments[k]);
+        const char *expected = unmet(takes[*takes == '*' ? 0 : k], &call->arguments[k]);
         if (expected)
             return fail(&call->error, "%s takes %s as %s %d, but got %s", name, expected,
                         *name == '\'' ? "operand" : "argument", k + 1, operand_name(&call->arguments[k]));

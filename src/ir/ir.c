@@ -77,9 +77,9 @@ static bool comes_first(const Node *a, const Node *b) {
 Scalar ir_apply(Op op, Scalar a, Scalar b, Scalar c) {
     bool swap = commutes(op) && !comes_first(a.node, b.node);
     Node model = {.op = op, .type = result_type(op, b), .in = {swap ? b : a, swap ? a : b, c}};
-    Scalar simpler;
+    Scalar simpler = a;
     if (simplify(op, model.in, &simpler)) return simpler;
-    for (int k = 0; k < op_info[op].operands; k++) {
+    for (int k = 0; k < COUNT_OF(model.in); k++) {
         model.stage = MAX(model.stage, model.in[k].node->stage);
         if (model.in[k].node->ir) model.ir = model.in[k].node->ir;
     }

@@ -23,20 +23,28 @@ static bool is_whole(Scalar s) {
 
 /* The power of two that a lane's value was last multiplied by, or 0. That product is exact short of overflow, so it
  * may be fused with a sum or moved past one. */
-static double scale_of(Scalar s) { return s_varies(s) && s_is(s, OP_MUL) && is_power_of_two(s.node->in[1]) ? s.node->in[1].known.f : 0; }
+static double scale_of(Scalar s) {
+    return s_varies(s) && s_is(s, OP_MUL) && is_power_of_two(s.node->in[1]) ? s.node->in[1].known.f : 0;
+}
 static Scalar unscaled(Scalar s) { return s.node->in[0]; }
 
 static bool simplify_scaled(Op op, Scalar a, Scalar b, Scalar c, Scalar *result) {
     double x = scale_of(a), y = scale_of(b);
     switch (op) {
-    case OP_MUL: return x != 0 && is_power_of_two(b) && fabs(x * b.known.f) > 0x1p-60 && fabs(x * b.known.f) < 0x1p60 && give(result, s_scale(unscaled(a), x * b.known.f));
-    case OP_ADD: return (x != 0 && give(result, s_fma(unscaled(a), s_float(x), b))) || (y != 0 && give(result, s_fma(unscaled(b), s_float(y), a)));
+    case OP_MUL:
+        return x != 0 && is_power_of_two(b) && fabs(x * b.known.f) > 0x1p-60 && fabs(x * b.known.f) < 0x1p60 &&
+               give(result, s_scale(unscaled(a), x * b.known.f));
+    case OP_ADD:
+        return (x != 0 && give(result, s_fma(unscaled(a), s_float(x), b))) ||
+               (y != 0 && give(result, s_fma(unscaled(b), s_float(y), a)));
     case OP_SUB:
         if (x > 0 && x < 1 && x == y) return give(result, s_scale(s_sub(unscaled(a), unscaled(b)), x));
         return y != 0 && give(result, s_fma(unscaled(b), s_float(-y), a));
     case OP_FMA:
         if (scale_of(c) <= 0 || scale_of(c) >= 1 || (x != scale_of(c) && y != scale_of(c))) return false;
-        return give(result, s_scale(x == scale_of(c) ? s_fma(unscaled(a), b, unscaled(c)) : s_fma(a, unscaled(b), unscaled(c)), scale_of(c)));
+        return give(result,
+                    s_scale(x == scale_of(c) ? s_fma(unscaled(a), b, unscaled(c)) : s_fma(a, unscaled(b), unscaled(c)),
+                            scale_of(c)));
     default: return false;
     }
 }
@@ -150,7 +158,8 @@ bool simplify(Op op, const Scalar in[3], Scalar *result) {
     if (op == OP_SELECT) return simplify_select(in[0], in[1], in[2], result);
     switch (in[0].node->type) {
     case TYPE_BOOL: return simplify_logic(op, in[0], in[1], result);
-    case TYPE_FLOAT: return simplify_float(op, in[0], in[1], in[2], result) || simplify_scaled(op, in[0], in[1], in[2], result);
+    case TYPE_FLOAT:
+        return simplify_float(op, in[0], in[1], in[2], result) || simplify_scaled(op, in[0], in[1], in[2], result);
     default: return simplify_integer(op, in[0], in[1], in[2], result) || simplify_comparison(op, in[0], in[1], result);
     }
 }

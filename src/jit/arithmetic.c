@@ -35,11 +35,15 @@ static LLVMValueRef truncated_or_least(const Emitter *e, LLVMValueRef value, boo
     LLVMTypeRef type = shaped(e, e->i32, per_lane);
     if (per_lane && e->isa == ISA_AVX2) return call_intrinsic(e, "llvm.x86.avx.cvtt.ps2dq.256", &value, 1);
     if (per_lane && e->isa == ISA_AVX512) {
-        LLVMValueRef all_lanes = LLVMConstAllOnes(LLVMInt16TypeInContext(e->context)), usual_rounding = constant(e, e->i32, 4);
-        return call_intrinsic(e, "llvm.x86.avx512.mask.cvttps2dq.512", (LLVMValueRef[]){value, LLVMGetUndef(type), all_lanes, usual_rounding}, 4);
+        LLVMValueRef all_lanes = LLVMConstAllOnes(LLVMInt16TypeInContext(e->context)),
+                     usual_rounding = constant(e, e->i32, 4);
+        return call_intrinsic(e, "llvm.x86.avx512.mask.cvttps2dq.512",
+                              (LLVMValueRef[]){value, LLVMGetUndef(type), all_lanes, usual_rounding}, 4);
     }
     LLVMValueRef limit = LLVMConstReal(e->f32, 0x1p31);
-    LLVMValueRef fits = compare_floats(e, LLVMRealOLT, (LLVMValueRef[]){call_intrinsic(e, "llvm.fabs", &value, 1), per_lane ? splat(e, limit) : limit});
+    LLVMValueRef fits =
+        compare_floats(e, LLVMRealOLT,
+                       (LLVMValueRef[]){call_intrinsic(e, "llvm.fabs", &value, 1), per_lane ? splat(e, limit) : limit});
     return choose(e, fits, truncated(e, value, type), constant(e, type, INT32_MIN));
 }
 

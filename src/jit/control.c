@@ -179,7 +179,7 @@ static void emit_words(Emitter *e, const Node *fetch, int at) {
 
 static LLVMValueRef emit_value(Emitter *e, const Node *node, Form form) {
     switch (node->op) {
-    
+
     case OP_LOOKUP: return emit_lookup(e, node, form);
     case OP_LATCH:
         return LLVMBuildSelect(e->builder, as_bits(e, operand(e, node->in[0], form)), operand(e, node->in[1], form),
@@ -193,7 +193,9 @@ static void emit_output(Emitter *e, const Node *node) {
         LLVMBuildStore(e->builder, operand(e, node->in[0], lanes_of(s)), place_in(e, e->out, node->detail, s, e->f32));
 }
 
-static void skip_unless_any_live(Emitter *e) { go_on_if(e, any_lane(e, live_among(e, masks_of(e, s_bool(true)))), e->next_lanes); }
+static void skip_unless_any_live(Emitter *e) {
+    go_on_if(e, any_lane(e, live_among(e, masks_of(e, s_bool(true)))), e->next_lanes);
+}
 
 static void emit_discard(Emitter *e, const Node *node) {
     set_status(e, masks_of(e, node->in[0]), LANE_HELPER);
@@ -218,7 +220,9 @@ static int emit_scope(Emitter *e, int at) {
     Pending pending = {0};
     while (at < e->sweep_end) {
         const Node *node = e->program->code.at[at++];
-        if ((node->op == OP_REGION || node->op == OP_END) && !e->plan[(node->op == OP_END ? node->scope : node)->id].skips) continue;
+        if ((node->op == OP_REGION || node->op == OP_END) &&
+            !e->plan[(node->op == OP_END ? node->scope : node)->id].skips)
+            continue;
         if (pending.trap && node->op >= OP_REGION && (node->op != OP_TRAP || node->detail != pending.trap)) {
             set_status(e, pending.lanes, pending.trap);
             pending.trap = 0;
@@ -233,8 +237,8 @@ static int emit_scope(Emitter *e, int at) {
         case OP_DISCARD: emit_discard(e, node); break;
         case OP_OUTPUT: emit_output(e, node); break;
         case OP_INPUT: /* loaded where it is used */
-        case OP_PHI: /* made with its loop */
-        case OP_WORD: /* made with its fetch */
+        case OP_PHI:   /* made with its loop */
+        case OP_WORD:  /* made with its fetch */
         case OP_TRACE: break;
         default:
             for (int s = 0; s < strands_of(e, node); s++)
@@ -282,8 +286,12 @@ static bool has_op(const Emitter *e, int first, int end, Op op) {
 /* After a trap in a loop no later lane starts, as each might spend the whole budget; earlier ones are finished. */
 static void check_for_traps(Emitter *e, LLVMValueRef next, bool is_last) {
     LLVMValueRef trapped = any_lane(e, whose_status(e, masks_of(e, s_bool(true)), LLVMIntSGT, LANE_LIVE));
-    if (is_last) go_on_if(e, LLVMBuildNot(e->builder, trapped, ""), returning(e, KERNEL_TRAPPED));
-    else LLVMBuildStore(e->builder, LLVMBuildSelect(e->builder, trapped, next, LLVMBuildLoad2(e->builder, e->i64, e->end, ""), ""), e->end);
+    if (is_last)
+        go_on_if(e, LLVMBuildNot(e->builder, trapped, ""), returning(e, KERNEL_TRAPPED));
+    else
+        LLVMBuildStore(e->builder,
+                       LLVMBuildSelect(e->builder, trapped, next, LLVMBuildLoad2(e->builder, e->i64, e->end, ""), ""),
+                       e->end);
 }
 
 static void emit_sweep(Emitter *e, int first, bool after_discard) {
@@ -293,7 +301,8 @@ static void emit_sweep(Emitter *e, int first, bool after_discard) {
     enter(e, head);
     e->first_lane = LLVMBuildPhi(b, e->i64, "");
     feed(e->first_lane, LLVMConstNull(e->i64), before);
-    if (e->program->loops && !first) LLVMBuildStore(b, LLVMConstNull(e->i32), place_in_slot(e, TRIPS_SLOT, (Form){0}, e->i32));
+    if (e->program->loops && !first)
+        LLVMBuildStore(b, LLVMConstNull(e->i32), place_in_slot(e, TRIPS_SLOT, (Form){0}, e->i32));
     if (after_discard) skip_unless_any_live(e);
     for (int at = first; at < e->sweep_end;) {
         const Node *region = skipping_region_round(e, at);
@@ -301,7 +310,8 @@ static void emit_sweep(Emitter *e, int first, bool after_discard) {
     }
     keep_for_later_sweeps(e, first);
     enter(e, e->next_lanes);
-    LLVMValueRef next = LLVMBuildAdd(b, e->first_lane, constant(e, e->i64, (int64_t)sizeof(float) * e->lanes * e->strands), "");
+    LLVMValueRef next =
+        LLVMBuildAdd(b, e->first_lane, constant(e, e->i64, (int64_t)sizeof(float) * e->lanes * e->strands), "");
     bool is_last = e->sweep_end == e->program->code.count;
     if (is_last ? e->program->traps : has_op(e, first, e->sweep_end, OP_LOOP)) check_for_traps(e, next, is_last);
     feed(e->first_lane, next, here(e));
@@ -328,12 +338,15 @@ static void emit_body(Emitter *e) {
     e->out = call_field(e, offsetof(KernelCall, out), bytes);
     e->status = call_field(e, offsetof(KernelCall, status), bytes);
     e->cancelled = call_field(e, offsetof(KernelCall, cancelled), bytes);
-    LLVMBuildStore(b, LLVMBuildMul(b, call_field(e, offsetof(KernelCall, count), e->i64), constant(e, e->i64, sizeof(float)), ""), e->end);
+    LLVMBuildStore(
+        b, LLVMBuildMul(b, call_field(e, offsetof(KernelCall, count), e->i64), constant(e, e->i64, sizeof(float)), ""),
+        e->end);
     e->give_up = returning(e, KERNEL_CANCELLED);
     const Program *program = e->program;
     bool after_discard = false;
     for (int first = 0; first < program->code.count; first = e->sweep_end, e->sweep++) {
-        while (e->sweep_end < program->code.count && e->plan[program->code.at[e->sweep_end]->id].sweep == e->sweep) e->sweep_end++;
+        while (e->sweep_end < program->code.count && e->plan[program->code.at[e->sweep_end]->id].sweep == e->sweep)
+            e->sweep_end++;
         emit_sweep(e, first, after_discard);
         after_discard |= has_op(e, first, e->sweep_end, OP_DISCARD);
     }

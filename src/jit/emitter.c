@@ -99,9 +99,11 @@ static LLVMValueRef uniform_operand(Emitter *e, const Node *node, Form form) {
     return recent->value;
 }
 
-static LLVMValueRef place_at(const Emitter *e, LLVMValueRef base, int64_t start, int scale, int strand, LLVMTypeRef type) {
+static LLVMValueRef place_at(const Emitter *e, LLVMValueRef base, int64_t start, int scale, int strand,
+                             LLVMTypeRef type) {
     LLVMValueRef offset = LLVMBuildMul(e->builder, e->first_lane, constant(e, e->i64, scale), "");
-    LLVMValueRef lanes = LLVMBuildGEP2(e->builder, e->i8, base, scale == 1 ? (LLVMValueRef[]){e->first_lane} : &offset, 1, "");
+    LLVMValueRef lanes =
+        LLVMBuildGEP2(e->builder, e->i8, base, scale == 1 ? (LLVMValueRef[]){e->first_lane} : &offset, 1, "");
     return address_of(e, lanes, constant(e, e->i64, start + (int64_t)sizeof(float) * scale * strand * e->lanes), type);
 }
 
@@ -115,7 +117,8 @@ LLVMValueRef place_in_slot(const Emitter *e, int slot, Form form, LLVMTypeRef ty
 
 static LLVMValueRef held_value(const Emitter *e, const Node *node, Form held) {
     LLVMTypeRef type = type_in(e, node->type, held);
-    if (node->op == OP_INPUT) return LLVMBuildLoad2(e->builder, type, place_in(e, e->in, node->detail, held.strand, e->f32), "");
+    if (node->op == OP_INPUT)
+        return LLVMBuildLoad2(e->builder, type, place_in(e, e->in, node->detail, held.strand, e->f32), "");
     if (e->plan[node->id].sweep == e->sweep) return e->values[node->id].strand[held.strand];
     LLVMValueRef value = LLVMBuildLoad2(e->builder, type, place_in_slot(e, e->plan[node->id].slot, held, type), "");
     LLVMSetAlignment(value, sizeof(float) * (unsigned)e->lanes);

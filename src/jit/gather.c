@@ -70,7 +70,8 @@ static LLVMValueRef load_row(const Emitter *e, LLVMValueRef base, LLVMValueRef i
     }
     int picks[MAX_VECTOR_LANES];
     for (int k = 0; k < lanes; k++) picks[k] = k;
-    LLVMValueRef low = load_row(e, base, indices, lane, lanes / 2), high = load_row(e, base, indices, lane + lanes / 2, lanes / 2);
+    LLVMValueRef low = load_row(e, base, indices, lane, lanes / 2),
+                 high = load_row(e, base, indices, lane + lanes / 2, lanes / 2);
     return shuffle(e, low, high, picks, lanes);
 }
 
@@ -88,13 +89,15 @@ static LLVMValueRef pinned(const Emitter *e, LLVMValueRef value) {
     if (e->isa == ISA_BASELINE) return value;
     LLVMTypeRef type = LLVMTypeOf(value), signature = LLVMFunctionType(type, &type, 1, false);
     char constraints[] = "=v,0";
-    LLVMValueRef nothing = LLVMGetInlineAsm(signature, "", 0, constraints, strlen(constraints), true, false, LLVMInlineAsmDialectATT, false);
+    LLVMValueRef nothing = LLVMGetInlineAsm(signature, "", 0, constraints, strlen(constraints), true, false,
+                                            LLVMInlineAsmDialectATT, false);
     return LLVMBuildCall2(e->builder, signature, nothing, &value, 1, "");
 }
 
 static LLVMValueRef indices_in_memory(Emitter *e, Node *index, int strand) {
     Form held = form_of(e, index, strand);
-    if (e->plan[index->id].sweep != e->sweep && !held.wide) return place_in_slot(e, e->plan[index->id].slot, held, e->i8);
+    if (e->plan[index->id].sweep != e->sweep && !held.wide)
+        return place_in_slot(e, e->plan[index->id].slot, held, e->i8);
     LLVMValueRef value = operand(e, s_node(index), (Form){true, false, strand});
     LLVMBuildStore(e->builder, value, address_of(e, e->indices, LLVMConstNull(e->i64), LLVMTypeOf(value)));
     return e->indices;
@@ -112,5 +115,6 @@ void emit_fetch(Emitter *e, const Node *node, Form form, LLVMValueRef words[4]) 
     LLVMValueRef rows[4];
     for (int k = 0; k < 4; k++) rows[k] = pinned(e, load_row(e, base, indices, k, e->lanes));
     for (int k = 0; k < 4; k++)
-        words[k] = interleave(e, interleave(e, rows[0], rows[1], 1, k / 2), interleave(e, rows[2], rows[3], 1, k / 2), 2, k % 2);
+        words[k] = interleave(e, interleave(e, rows[0], rows[1], 1, k / 2), interleave(e, rows[2], rows[3], 1, k / 2),
+                              2, k % 2);
 }

@@ -99,7 +99,10 @@ static int choose_skips(const Program *program, NodePlan *plan, int *at) {
 
 static int latency_of(const Node *node) {
     if (node->op >= OP_UNIFORM) return 0;
-    return op_info[node->op].cost > 4 ? 14 : node->op == OP_FMA ? 4 : node->type == TYPE_FLOAT || node->op == OP_IMUL ? 3 : 2;
+    return op_info[node->op].cost > 4                        ? 14
+           : node->op == OP_FMA                              ? 4
+           : node->type == TYPE_FLOAT || node->op == OP_IMUL ? 3
+                                                             : 2;
 }
 
 typedef struct {
@@ -109,7 +112,8 @@ typedef struct {
 
 static bool ends_sweep(const Cutter *cutter, const NodePlan *plan, const Node *node, int ready) {
     if (cutter->loops || plan[node->id].position <= cutter->joined_until || node->op >= OP_UNIFORM) return false;
-    bool waits_for_indices = node->op == OP_FETCH && s_varies(node->in[1]) && plan[node->in[1].node->id].sweep == cutter->sweep;
+    bool waits_for_indices =
+        node->op == OP_FETCH && s_varies(node->in[1]) && plan[node->in[1].node->id].sweep == cutter->sweep;
     return waits_for_indices || (ready > SWEEP_LATENCY && cutter->size >= LEAST_SWEEP) || cutter->size > LONGEST_SWEEP;
 }
 
@@ -119,7 +123,8 @@ static void cut_into_sweeps(const Program *program, NodePlan *plan) {
         const Node *node = *at;
         int ready = 0;
         for (int k = 0; k < op_info[node->op].operands; k++)
-            if (s_varies(node->in[k]) && plan[node->in[k].node->id].sweep == cutter.sweep) ready = MAX(ready, cutter.ready[node->in[k].node->id]);
+            if (s_varies(node->in[k]) && plan[node->in[k].node->id].sweep == cutter.sweep)
+                ready = MAX(ready, cutter.ready[node->in[k].node->id]);
         if (ends_sweep(&cutter, plan, node, ready)) cutter.sweep++, cutter.size = ready = 0;
         plan[node->id].sweep = cutter.sweep;
         cutter.ready[node->id] = ready + latency_of(node);
@@ -133,7 +138,8 @@ static void cut_into_sweeps(const Program *program, NodePlan *plan) {
 /* A region's lanes are needed again in each sweep that it reaches into. */
 static void extend_regions(const Program *program, NodePlan *plan) {
     EACH (at, program->code)
-        if ((*at)->op == OP_END && plan[(*at)->scope->id].skips) note_use(plan, (*at)->scope->in[0], plan[(*at)->id].position);
+        if ((*at)->op == OP_END && plan[(*at)->scope->id].skips)
+            note_use(plan, (*at)->scope->in[0], plan[(*at)->id].position);
 }
 
 /* Gives whether the kernel's scratch memory holds them. */

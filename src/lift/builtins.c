@@ -189,7 +189,9 @@ static bool for_each_value(Lifter *l, Operation *operation, Pack arguments, cons
             lua_pop(l->L, 1);
             continue;
         }
-        Range range = is_integer ? s_range(value->part[AS_INTEGER]) : value->kind == VALUE_BOOLEAN ? (Range){0, 1} : RANGE_ALL;
+        Range range = is_integer                     ? s_range(value->part[AS_INTEGER])
+                      : value->kind == VALUE_BOOLEAN ? (Range){0, 1}
+                                                     : RANGE_ALL;
         mixtures *= MIN((uint64_t)range.high - (uint64_t)range.low, (uint64_t)MAX_MIXTURES) + 1;
         if (mixtures > MAX_MIXTURES) return false;
         first = k;
@@ -197,7 +199,8 @@ static bool for_each_value(Lifter *l, Operation *operation, Pack arguments, cons
     Value *varying = arguments.at[first];
     Range range = varying->kind == VALUE_BOOLEAN ? (Range){0, 1} : s_range(varying->part[AS_INTEGER]);
     Pack values = new_pack(l, (int)(range.high - range.low + 1));
-    for (int k = 0; k < values.count; k++) values.at[k] = scalar_value(l, varying->kind == VALUE_BOOLEAN ? s_bool(k) : s_int(range.low + k));
+    for (int k = 0; k < values.count; k++)
+        values.at[k] = scalar_value(l, varying->kind == VALUE_BOOLEAN ? s_bool(k) : s_int(range.low + k));
     Fork fork = fork_begin(l);
     Guard left = ALWAYS;
     for (int k = 0; k < values.count; k++) {
@@ -217,7 +220,8 @@ static Pack b_pcall(Lifter *l, Pack arguments, const void *function) {
     (void)function;
     if (!arguments.count) return raised(l, "bad argument #1 to 'pcall' (value expected)");
     int errors = l->errors;
-    Pack results = call(l, arguments.at[0], (Pack){arguments.at + 1, arguments.count - 1}), all = new_pack(l, results.count + 1);
+    Pack results = call(l, arguments.at[0], (Pack){arguments.at + 1, arguments.count - 1}),
+         all = new_pack(l, results.count + 1);
     if (l->errors != errors) refuse(l, "it uses pcall on code that may raise an error");
     for (int k = 0; k < all.count; k++) all.at[k] = k ? results.at[k - 1] : boolean_value(l, ALWAYS);
     return all;
@@ -233,7 +237,8 @@ static Pack b_pure(Lifter *l, Pack arguments, const void *function) {
 /* A function that spells its arguments as one string. */
 static Pack b_text(Lifter *l, Pack arguments, const void *function) {
     Pack results;
-    if (call_known(l, function, arguments, &results) || for_each_value(l, b_text, arguments, function, &results)) return results;
+    if (call_known(l, function, arguments, &results) || for_each_value(l, b_text, arguments, function, &results))
+        return results;
     Value *text = new_value(l, VALUE_TEXT, NULL);
     text->part[0] = s_int(trace_call(l, TRACE_TEXT, NULL, arguments, function));
     return pack_of(l, text);
@@ -261,7 +266,9 @@ static const struct {
     {"error", b_error, 0},
     {"print", b_print, 0},
     {"pure", b_pure, ALL},
-    {"text", b_text, ALL}, {"shown", b_shown, 0}, {"pcall", b_pcall, 1},
+    {"text", b_text, ALL},
+    {"shown", b_shown, 0},
+    {"pcall", b_pcall, 1},
 };
 
 Pack call_builtin(Lifter *l, const char *name, Value *function, Pack arguments) {

@@ -58,7 +58,8 @@ static Pack get_all(Lifter *l, int first, int count) {
     Pack open = count == OPEN ? frame->open : (Pack){0};
     if (count == OPEN) count = frame->proto->code[frame->pc - 1].a - first;
     Pack values = new_pack(l, count + open.count);
-    for (int k = 0; k < values.count; k++) values.at[k] = k < count ? get(l, first + k) : open.at[k - count];
+    for (int k = 0; k < count; k++) values.at[k] = get(l, first + k);
+    for (int k = 0; k < open.count; k++) values.at[count + k] = open.at[k];
     return values;
 }
 

@@ -3,7 +3,7 @@
 #include "ir/scalar.h"
 #include <stdlib.h>
 
-enum { LARGE_GUARD = 8 }; /* paths through its diagram */
+enum { LARGE_GUARD = 8 };  /* paths through its diagram */
 enum { SIMPLIFYING = -1 }; /* marks guard_simplify's entries in the memo */
 
 static bool recall(const Map *map, int a, int b, int c, Guard *result) {

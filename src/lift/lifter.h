@@ -132,8 +132,8 @@ struct Lifter {
     Frame *frame;
     ARRAY(Change) changes;
     int objects, visits, steps, errors; /* how many there have been */
-    int rolled_loops; /* that are open */
-    int oldest_grown; /* the least serial of a table that has got a new key that is a known number */
+    int rolled_loops;                   /* that are open */
+    int oldest_grown;                   /* the least serial of a table that has got a new key that is a known number */
     int guess_traps[GUESS_KINDS];
     Map strings, slots, reads, aliases, lists, loops, texture_names;
     Object *shown; /* a cell for the local that the debugger shows */
@@ -289,10 +289,12 @@ Pack call_maths(Lifter *l, const char *name, Pack arguments);
 
 void trace_line(Lifter *l);
 void trace_declarations(Lifter *l, int least_end, int most_end); /* that start here, and whose scopes end between */
-void trace_assignment(Lifter *l, int reg, Value *key, Value *value); /* to a register, or to its field if there is a key */
+void trace_assignment(Lifter *l, int reg, Value *key,
+                      Value *value); /* to a register, or to its field if there is a key */
 void trace_upvalue(Lifter *l, int index, Value *value);
 void trace_constant(Lifter *l, const Value *value);
-int trace_call(Lifter *l, TraceRole role, const char *name, Pack arguments, const Value *function); /* gives its point */
+int trace_call(Lifter *l, TraceRole role, const char *name, Pack arguments,
+               const Value *function); /* gives its point */
 
 /* sweep.c, with execute.c for single instructions, loop.c for loops and counting.c for the numeric for */
 
@@ -312,7 +314,7 @@ Guard prepare_count(Lifter *l, Value **state); /* where the loop runs */
 Guard step_count(Lifter *l, Value **state);    /* where it goes on */
 
 /* An edge to the head of a loop is due just before the code after that loop, and an inner loop's before an outer's. */
-static inline int64_t forward_order(int target) { return (int64_t)target << 32; }
+static inline int64_t forward_order(int target) { return target * ((int64_t)1 << 32); }
 static inline int64_t backward_order(const Proto *proto, int head) {
     return forward_order(proto->code[head].loop_end) - 1 - head;
 }

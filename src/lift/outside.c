@@ -198,8 +198,10 @@ Value *outside_field(Lifter *l, Outside *table, Value *key) {
     } else {
         value = finish_read(l, read);
     }
-    l->lifted->reads_time |= table->live == LIVE_WORLD && (key == name_value(l, "time") || key == name_value(l, "frame"));
-    if (value->kind == VALUE_TEXTURE && key->kind == VALUE_STRING) map_set(&l->texture_names, (uintptr_t)value->sampler, 0, key);
+    l->lifted->reads_time |=
+        table->live == LIVE_WORLD && (key == name_value(l, "time") || key == name_value(l, "frame"));
+    if (value->kind == VALUE_TEXTURE && key->kind == VALUE_STRING)
+        map_set(&l->texture_names, (uintptr_t)value->sampler, 0, key);
     map_set(&l->reads, owner, name, value);
     return value;
 }

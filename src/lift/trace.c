@@ -16,7 +16,9 @@ static int add_point(Lifter *l, TracePoint point) {
     return l->lifted->points.count;
 }
 
-static void emit(Lifter *l, int point, Guard lanes, Scalar value) { ir_effect(l->ir, OP_TRACE, point, spelled(l, lanes), value); }
+static void emit(Lifter *l, int point, Guard lanes, Scalar value) {
+    ir_effect(l->ir, OP_TRACE, point, spelled(l, lanes), value);
+}
 
 static void trace_case(Lifter *l, TracePoint point, const Value *value, Guard lanes) {
     Scalar parts[16] = {s_bool(false)};
@@ -27,7 +29,8 @@ static void trace_case(Lifter *l, TracePoint point, const Value *value, Guard la
         parts[k + (value->kind == VALUE_NUMBER)] = value->part[k].node ? value->part[k] : s_int(0);
     if (value->kind == VALUE_NUMBER) point.parts = 3;
     if (value->kind == VALUE_NUMERIC) point.parts = part_count(value), point.rows = value->rows;
-    if (value->kind == VALUE_STRING || value->kind == VALUE_TEXTURE) point.text = value->kind == VALUE_STRING ? value->text : "texture";
+    if (value->kind == VALUE_STRING || value->kind == VALUE_TEXTURE)
+        point.text = value->kind == VALUE_STRING ? value->text : "texture";
     int number = add_point(l, point);
     for (int k = 0; k < point.parts; k++) emit(l, number, lanes, parts[k]);
 }
@@ -36,9 +39,12 @@ static void trace_value(Lifter *l, TracePoint point, Value *value, Guard lanes, 
 
 static void name_field(char *name, size_t size, const char *table, const Value *key) {
     int64_t index;
-    if (key->kind == VALUE_STRING) snprintf(name, size, "%s.%s", table, key->text);
-    else if (known_integer(key, &index)) snprintf(name, size, "%s[%lld]", table, (long long)index);
-    else snprintf(name, size, "%s[?]", table);
+    if (key->kind == VALUE_STRING)
+        snprintf(name, size, "%s.%s", table, key->text);
+    else if (known_integer(key, &index))
+        snprintf(name, size, "%s[%lld]", table, (long long)index);
+    else
+        snprintf(name, size, "%s[?]", table);
 }
 
 static void trace_fields(Lifter *l, TracePoint point, Object *table, Guard lanes, int depth) {
@@ -59,7 +65,8 @@ static void trace_value(Lifter *l, TracePoint point, Value *value, Guard lanes, 
         trace_value(l, point, value->cases[k].value, both(l, lanes, value->cases[k].guard), depth);
     if (value->kind == VALUE_UNION) return;
     trace_case(l, point, value, lanes);
-    bool opens = point.role == TRACE_LOCAL && depth < MAX_SHOWN_DEPTH && value->kind == VALUE_OBJECT && value->object->kind == OBJECT_TABLE;
+    bool opens = point.role == TRACE_LOCAL && depth < MAX_SHOWN_DEPTH && value->kind == VALUE_OBJECT &&
+                 value->object->kind == OBJECT_TABLE;
     if (opens) trace_fields(l, point, value->object, lanes, depth);
 }
 
@@ -69,7 +76,8 @@ static void observe(Lifter *l, const char *name, int line, Value *value) {
     const Inspection *wanted = l->request->inspection;
     if (name[0] == '(' || l->lanes == NEVER) return;
     int steps = l->steps;
-    if (wanted->traces) trace_value(l, (TracePoint){TRACE_LOCAL, {l->frame->proto->source, line}, name}, value, l->lanes, 0);
+    if (wanted->traces)
+        trace_value(l, (TracePoint){TRACE_LOCAL, {l->frame->proto->source, line}, name}, value, l->lanes, 0);
     if (wanted->shown && strcmp(wanted->shown, name) == 0 && (!wanted->shown_line || wanted->shown_line == line)) {
         write_slot(l, l->shown, l->nil, value, l->lanes);
         l->lifted->shows = true;
@@ -93,7 +101,8 @@ void trace_assignment(Lifter *l, int reg, Value *key, Value *value) {
 }
 
 void trace_upvalue(Lifter *l, int index, Value *value) {
-    if (l->request->inspection && in_users_code(l)) observe(l, l->frame->proto->captures[index].name, current_place(l).line, value);
+    if (l->request->inspection && in_users_code(l))
+        observe(l, l->frame->proto->captures[index].name, current_place(l).line, value);
 }
 
 /* A statement over several lines counts as its first. */
@@ -109,7 +118,8 @@ static int declaring_line(const Proto *proto, const Local *local) {
 static Value *content_of(Lifter *l, Value *value) {
     if (!is_cell(value)) return value;
     Case *cases = NEW(&l->arena, Case, case_count(value));
-    for (int k = 0; k < case_count(value); k++) cases[k] = (Case){case_at(value, k).guard, case_at(value, k).value->object->slots->content};
+    for (int k = 0; k < case_count(value); k++)
+        cases[k] = (Case){case_at(value, k).guard, case_at(value, k).value->object->slots->content};
     return union_value(l, cases, case_count(value));
 }
 
@@ -127,7 +137,8 @@ static bool traces(const Lifter *l) { return l->request->inspection && l->reques
 void trace_line(Lifter *l) {
     if (!traces(l) || !l->frame || !in_users_code(l)) return;
     Place place = current_place(l), last = l->ir->site ? l->lifted->points.at[l->ir->site - 1].place : (Place){""};
-    if (place.line != last.line || strcmp(place.source, last.source) != 0) l->ir->site = add_point(l, (TracePoint){TRACE_LINE, place});
+    if (place.line != last.line || strcmp(place.source, last.source) != 0)
+        l->ir->site = add_point(l, (TracePoint){TRACE_LINE, place});
 }
 
 void trace_constant(Lifter *l, const Value *value) {
@@ -141,8 +152,10 @@ void trace_constant(Lifter *l, const Value *value) {
 
 int trace_call(Lifter *l, TraceRole role, const char *name, Pack arguments, const Value *function) {
     if (!traces(l)) return 0;
-    for (int k = 0; k < arguments.count; k++) trace_value(l, (TracePoint){TRACE_ARGUMENT}, arguments.at[k], l->lanes, 0);
-    int number = add_point(l, (TracePoint){role, current_place(l), name, .parts = 1, .function = function ? function->outside->check : -1});
+    for (int k = 0; k < arguments.count; k++)
+        trace_value(l, (TracePoint){TRACE_ARGUMENT}, arguments.at[k], l->lanes, 0);
+    int number = add_point(l, (TracePoint){role, current_place(l), name, .parts = 1,
+                                           .function = function ? function->outside->check : -1});
     emit(l, number, l->lanes, s_bool(false));
     return number;
 }

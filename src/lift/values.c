@@ -234,7 +234,8 @@ Value *summarised(Lifter *l, Value *value) {
     bool is_large = false;
     for (int k = 0; k < count; k++) {
         Case c = case_at(value, k);
-        is_large |= guard_is_large(&l->guards, guard_simplify(&l->guards, c.guard, l->lanes)) || guard_is_large(&l->guards, c.value->flag);
+        is_large |= guard_is_large(&l->guards, guard_simplify(&l->guards, c.guard, l->lanes)) ||
+                    guard_is_large(&l->guards, c.value->flag);
     }
     if (!is_large) return value;
     Case *cases = NEW(&l->arena, Case, count);
@@ -245,7 +246,10 @@ Value *summarised(Lifter *l, Value *value) {
             c.value = copy_value(l, c.value);
             c.value->flag = guard_summary(&l->guards, c.value->flag);
         }
-        cases[k] = (Case){k == count - 1 ? left : both(l, left, guard_summary(&l->guards, guard_simplify(&l->guards, c.guard, l->lanes))), c.value};
+        cases[k] = (Case){k == count - 1
+                              ? left
+                              : both(l, left, guard_summary(&l->guards, guard_simplify(&l->guards, c.guard, l->lanes))),
+                          c.value};
         left = without(l, left, cases[k].guard);
     }
     return union_value(l, cases, count);

@@ -11,7 +11,7 @@ typedef struct {
 } Point;
 
 static Point undivided(Position p) {
-    double w = p.w;
+    double w = (double)p.w;
     return (Point){{(double)p.x * w, (double)p.y * w, (double)p.z * w, w}};
 }
 
@@ -45,7 +45,9 @@ static int cut(Point *points, int count, int axis, double bound, double side) {
     return total;
 }
 
-static float snapped(double value, double low, double high) { return (float)fmin(fmax(value, low), high) + SNAP - SNAP; }
+static float snapped(double value, double low, double high) {
+    return (float)fmin(fmax(value, low), high) + SNAP - SNAP;
+}
 
 int clip_triangle(const Work *work, const Triangle *triangle, Position corners[MAX_CLIPPED_CORNERS]) {
     const Image *target = work->frame->target;

@@ -225,7 +225,9 @@ FrameResult raster_draw(Raster *raster, Pool *pool, const Frame *frame, Trapped 
     if (result != FRAME_DONE) return result;
     pool_run(pool, threads, work->stretches, binning_job, raster);
     int watched_row = (frame->target->height - 1 - frame->watch.y) / TILE_HEIGHT;
-    if (frame->watch.seen) tile_job(raster, watched_row * work->tiles_across + frame->watch.x / TILE_WIDTH, 0);
-    else pool_run(pool, frame->threads[SHADER_FRAGMENT], work->tile_count, tile_job, raster);
+    if (frame->watch.seen)
+        tile_job(raster, watched_row * work->tiles_across + frame->watch.x / TILE_WIDTH, 0);
+    else
+        pool_run(pool, frame->threads[SHADER_FRAGMENT], work->tile_count, tile_job, raster);
     return outcome(work, trapped);
 }

@@ -103,7 +103,8 @@ typedef struct {
     int threads[SHADER_KINDS]; /* with 1, only the calling thread runs that kind of kernel */
     Isa isa;
     Watch watch;
-    atomic_int *first_unsound; /* if set, is lowered to the index of each pixel for which a kernel gave NaN or infinity */
+    atomic_int
+        *first_unsound; /* if set, is lowered to the index of each pixel for which a kernel gave NaN or infinity */
 } Frame;
 
 typedef enum { FRAME_DONE, FRAME_TRAPPED, FRAME_CANCELLED, FRAME_FAILED } FrameResult;

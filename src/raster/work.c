@@ -26,7 +26,9 @@ KernelResult work_run_kernel(Work *work, Workspace *space, const Draw *draw, Sha
                        space->out,
                        space->status,
                        &work->cancelled,
-                       draw->context, space->scratch, count};
+                       draw->context,
+                       space->scratch,
+                       count};
     KernelResult result = kernel->run(&call);
     if (result == KERNEL_TRAPPED) note_trap(space, draw, kind);
     if (result == KERNEL_CANCELLED) atomic_store(&work->cancelled, true);

@@ -4,14 +4,19 @@ local function material_of(body) return assert(load(body .. "\nreturn Material {
 local function branches(count)
   local lines = { "local function shade(i) local x, y, n = i.uv.x, i.uv.y, 0" }
   for k = 1, count do
-    lines[k + 1] = ("if x * %d %% 1 > y then x, n = x * 0.9 + y * 0.1, n + 1 elseif y > %g then y = y * 0.97 end"):format(k, k / count)
+    lines[k + 1] = ("if x * %d %% 1 > y then x, n = x * 0.9 + y * 0.1, n + 1 elseif y > %g then y = y * 0.97 end"):format(
+      k,
+      k / count
+    )
   end
   return table.concat(lines, "\n") .. "\nreturn float3(x, y, n / 50) end"
 end
 
 local function nested(depth)
   local text = "s = s + sin(s + k1) if s > 40 then break end"
-  for k = depth, 1, -1 do text = ("for k%d = 1, n + %d do %s s = s * 0.9 end"):format(k, k % 2, text) end
+  for k = depth, 1, -1 do
+    text = ("for k%d = 1, n + %d do %s s = s * 0.9 end"):format(k, k % 2, text)
+  end
   return "local function shade(i) local s, n = i.uv.x, math.floor(i.uv.y * 2)\n" .. text .. "\nreturn s end"
 end
 
@@ -40,13 +45,20 @@ end
 
 local function helpers(count)
   local parts, calls = { "local H = {}" }, {}
-  for k = 1, count do parts[k + 1], calls[k] = HELPER:gsub("@", k), ("q, t = H.f%d(q, t)"):format(k) end
-  return table.concat(parts, "\n") .. "local function shade(i) local q, t = float3(i.uv, 1), 0.3\n" .. table.concat(calls, "\n") .. "\nreturn q * t end"
+  for k = 1, count do
+    parts[k + 1], calls[k] = HELPER:gsub("@", k), ("q, t = H.f%d(q, t)"):format(k)
+  end
+  return table.concat(parts, "\n")
+    .. "local function shade(i) local q, t = float3(i.uv, 1), 0.3\n"
+    .. table.concat(calls, "\n")
+    .. "\nreturn q * t end"
 end
 
 render(material_of "local function shade() return 0 end", { width = 1, height = 1 })
 for _, row in ipairs {
-  { "branches in a row", branches, 50, 200 }, { "loops deep", nested, 5, 20 }, { "helpers of 20 lines", helpers, 100, 400 },
+  { "branches in a row", branches, 50, 200 },
+  { "loops deep", nested, 5, 20 },
+  { "helpers of 20 lines", helpers, 100, 400 },
 } do
   for k = 3, 4 do
     local material, start = material_of(row[2](row[k])), os.clock()

@@ -28,7 +28,8 @@ static bool all_hold(Guards *guards, Guard *made, uint64_t *tables) {
         made[count] = guard_choose(guards, made[pick[0]], made[pick[1]], made[pick[2]]);
         tables[count] = (tables[pick[0]] & tables[pick[1]]) | (~tables[pick[0]] & tables[pick[2]]);
         uint64_t simpler = table_of(guard_scalar(guards, guard_simplify(guards, made[count], made[pick[1]])));
-        if (table_of(guard_scalar(guards, made[count])) != tables[count] || (simpler ^ tables[count]) & tables[pick[1]]) return false;
+        if (table_of(guard_scalar(guards, made[count])) != tables[count] || (simpler ^ tables[count]) & tables[pick[1]])
+            return false;
         for (int other = 0; other < count; other++)
             if ((tables[other] == tables[count]) != (made[other] == made[count])) return false;
     }

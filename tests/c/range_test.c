@@ -46,7 +46,8 @@ int main(void) {
         Ir *ir = ir_create();
         Number given[256];
         Sample sample = random_expression(ir, given, DEPTH);
-        bool holds = evaluate(sample.built, given).i == sample.value.i && range_within((Range){sample.value.i, sample.value.i}, s_range(sample.built));
+        bool holds = evaluate(sample.built, given).i == sample.value.i &&
+                     range_within((Range){sample.value.i, sample.value.i}, s_range(sample.built));
         ir_destroy(ir);
         if (!holds) return printf("trial %d is wrong\n", trial), EXIT_FAILURE;
     }

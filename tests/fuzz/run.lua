@@ -9,15 +9,31 @@ for seed = first, first + count - 1 do
   local body, options = generator.body(seed), { isa = arg[3], fast = seed % 50 == 0 }
   local verdict, reason = judge.verdict(generator.source(body), options)
   counts[verdict] = counts[verdict] + 1
-  if verdict == "falls back" then reasons[reason] = { count = (reasons[reason] or { count = 0 }).count + 1, seed = seed } end
+  if verdict == "falls back" then
+    reasons[reason] = { count = (reasons[reason] or { count = 0 }).count + 1, seed = seed }
+  end
   if verdict == "differs" then
-    local small = generator.source(judge.shrink(body, function(lines)
-      return load(generator.source(lines)) and judge.verdict(generator.source(lines), options) == "differs"
-    end))
+    local small = generator.source(
+      judge.shrink(
+        body,
+        function(lines)
+          return load(generator.source(lines)) and judge.verdict(generator.source(lines), options) == "differs"
+        end
+      )
+    )
     print(("-- seed %d: %s\n%s"):format(seed, select(2, judge.verdict(small, options)), small))
   end
 end
 
-for reason, seen in pairs(reasons) do print(("%6d because %s (as seed %d)"):format(seen.count, reason, seen.seed)) end
-print(("%d agree, %d raise in both, %d fall back, %d differ"):format(counts.agrees, counts.raises, counts["falls back"], counts.differs))
+for reason, seen in pairs(reasons) do
+  print(("%6d because %s (as seed %d)"):format(seen.count, reason, seen.seed))
+end
+print(
+  ("%d agree, %d raise in both, %d fall back, %d differ"):format(
+    counts.agrees,
+    counts.raises,
+    counts["falls back"],
+    counts.differs
+  )
+)
 os.exit(counts.differs == 0)

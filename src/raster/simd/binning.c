@@ -103,7 +103,8 @@ INLINE Mask read_corners(const Binner *binner, const uint32_t *indices, Ints cor
         corner[k] = (Ints)by_corner[k] + first;
         Floats position[4];
         gather_by(binner->work->positions, corner[k], position);
-        c->x[k] = position[0] + SNAP - SNAP, c->y[k] = position[1] + SNAP - SNAP, c->z[k] = position[2], w[k] = position[3];
+        c->x[k] = position[0] + SNAP - SNAP, c->y[k] = position[1] + SNAP - SNAP, c->z[k] = position[2],
+        w[k] = position[3];
         plain &= in_guard_band(c->x[k], target->width) & in_guard_band(c->y[k], target->height) &
                  less(floats(0), w[k]) & at_most(floats(0), c->z[k]) & at_most(c->z[k], floats(1));
     }

@@ -76,7 +76,8 @@ typedef struct {
 } Rules;
 
 INLINE void grow(CellBounds *cells, CellBounds more) {
-    *cells = (CellBounds){MIN(cells->left, more.left), MAX(cells->right, more.right), MIN(cells->bottom, more.bottom), MAX(cells->top, more.top)};
+    *cells = (CellBounds){MIN(cells->left, more.left), MAX(cells->right, more.right), MIN(cells->bottom, more.bottom),
+                          MAX(cells->top, more.top)};
 }
 
 /* A pixel can wait for one triangle only, so a pass that goes in order shades what waits when a second one comes. */
@@ -96,13 +97,15 @@ INLINE void walk(Tile *tile, Span *span, const Setup *s, int lane, int id, Rules
     }
     Floats first_x = s->x[lane] + to_floats(BY_LANE(LANE_X)), y = s->y[lane] + to_floats(BY_LANE(LANE_Y));
     Floats z_per_x = floats(s->z_per_x[lane]), z_per_y = floats(s->z_per_y[lane]), z_at_corner = floats(s->z[lane]);
-    for (int start = cells.bottom * CELLS_ACROSS; start <= cells.top * CELLS_ACROSS; start += CELLS_ACROSS, y += (float)CELL_HEIGHT) {
+    for (int start = cells.bottom * CELLS_ACROSS; start <= cells.top * CELLS_ACROSS;
+         start += CELLS_ACROSS, y += (float)CELL_HEIGHT) {
         Ints edge[] = {row[0], row[1], row[2]};
         Floats x = first_x, z_of_row = fused(y, z_per_y, z_at_corner);
         for (int cell = start + cells.left; cell <= start + cells.right; cell++, x += (float)CELL_WIDTH) {
             Mask inside = ints_at_most(ints(0), edge[0] | edge[1] | edge[2]);
             for (int k = 0; k < 3; k++) edge[k] += across[k];
-            if (rules.in_order && __builtin_expect(bits_of(inside & ints_at_most(first, tile->triangle[cell])), 0)) shade_before(tile, span, cells);
+            if (rules.in_order && __builtin_expect(bits_of(inside & ints_at_most(first, tile->triangle[cell])), 0))
+                shade_before(tile, span, cells);
             Floats z = minimum(fused(x, z_per_x, z_of_row), floats(1));
             Mask seen = inside & passes(rules.test, z, tile->depth[cell]);
             if (rules.writes) store_where(seen, &rules.depth_out[cell], z);
@@ -114,15 +117,20 @@ INLINE void walk(Tile *tile, Span *span, const Setup *s, int lane, int id, Rules
 }
 
 INLINE void walk_each(Tile *tile, Span *span, const Setup *s, unsigned lanes, int first, int step, Rules rules) {
-    for (; lanes; lanes &= lanes - 1) walk(tile, span, s, __builtin_ctz(lanes), first + __builtin_ctz(lanes) * step, rules);
+    for (; lanes; lanes &= lanes - 1)
+        walk(tile, span, s, __builtin_ctz(lanes), first + __builtin_ctz(lanes) * step, rules);
 }
 
 /* Triangle `lane` has the id `first` + `lane` * `step`. The usual rules get loops of their own. */
 static void walk_all(Tile *tile, Span *span, const Setup *s, unsigned lanes, int first, int step, Rules rules) {
-    if (rules.test != TEST_LEQUAL || (!rules.in_order && !rules.writes)) walk_each(tile, span, s, lanes, first, step, rules);
-    else if (!rules.in_order) walk_each(tile, span, s, lanes, first, step, (Rules){TEST_LEQUAL, false, true, tile->depth});
-    else if (rules.writes) walk_each(tile, span, s, lanes, first, step, (Rules){TEST_LEQUAL, true, true, rules.depth_out});
-    else walk_each(tile, span, s, lanes, first, step, (Rules){TEST_LEQUAL, true, false});
+    if (rules.test != TEST_LEQUAL || (!rules.in_order && !rules.writes))
+        walk_each(tile, span, s, lanes, first, step, rules);
+    else if (!rules.in_order)
+        walk_each(tile, span, s, lanes, first, step, (Rules){TEST_LEQUAL, false, true, tile->depth});
+    else if (rules.writes)
+        walk_each(tile, span, s, lanes, first, step, (Rules){TEST_LEQUAL, true, true, rules.depth_out});
+    else
+        walk_each(tile, span, s, lanes, first, step, (Rules){TEST_LEQUAL, true, false});
 }
 
 static void cover_clipped(Tile *tile, Span *span, int id, Rules rules) {
@@ -149,8 +157,8 @@ static void cover_vector(Tile *tile, Span *span, int first, Rules rules) {
     Corners c;
     for (int k = 0; k < 3; k++) {
         gather_by(tile->work->positions, (Ints)fields[k], position);
-        c.x[k] = choose(plain, position[0] + SNAP - SNAP, floats(0)), c.y[k] = choose(plain, position[1] + SNAP - SNAP, floats(0)),
-        c.z[k] = position[2];
+        c.x[k] = choose(plain, position[0] + SNAP - SNAP, floats(0)),
+        c.y[k] = choose(plain, position[1] + SNAP - SNAP, floats(0)), c.z[k] = position[2];
     }
     Setup setup;
     unsigned present = first_lanes(span->end - first), lanes = present & set_up(tile, &c, &setup);
@@ -165,7 +173,8 @@ static void cover_vector(Tile *tile, Span *span, int first, Rules rules) {
 
 void cover_span(Tile *tile, Span *span) {
     const Pipeline *pipeline = tile->work->frame->draws[span->draw].pipeline;
-    Rules rules = {pipeline->state.depth_test, shades_in_order(pipeline), pipeline->state.depth_write, writes_depth_late(pipeline) ? tile->depth_if_kept : tile->depth};
+    Rules rules = {pipeline->state.depth_test, shades_in_order(pipeline), pipeline->state.depth_write,
+                   writes_depth_late(pipeline) ? tile->depth_if_kept : tile->depth};
     for (int first = span->first; first < span->end && !tile->stopped; first += LANES)
         cover_vector(tile, span, first, rules);
 }

@@ -50,12 +50,14 @@ INLINE void fetch(const void *base, const uint32_t offsets[LANES], Sharing shari
 }
 
 /* One record for each corner of each lane's triangle. */
-INLINE void fetch_corners(const void *base, const uint32_t offsets[3][LANES], Sharing sharing, const Groups *groups, Floats at[3][4]) {
+INLINE void fetch_corners(const void *base, const uint32_t offsets[3][LANES], Sharing sharing, const Groups *groups,
+                          Floats at[3][4]) {
     for (int k = 0; k < 3; k++) fetch(base, offsets[k], sharing, at[k]);
     for (int group = 1; sharing == BY_GROUP && group < groups->count; group++) {
         Mask lanes = mask_of(groups->lanes[group]);
         for (int k = 0; k < 3; k++)
-            for (int f = 0; f < 4; f++) at[k][f] = replace(at[k][f], lanes, (const float *)base + 4 * (size_t)offsets[k][group] + f);
+            for (int f = 0; f < 4; f++)
+                at[k][f] = replace(at[k][f], lanes, (const float *)base + 4 * (size_t)offsets[k][group] + f);
     }
 }
 
@@ -71,7 +73,8 @@ INLINE bool find_groups(const uint32_t *ids, Groups *groups) {
 }
 
 /* Gives the triangles' tags. */
-INLINE Ints find_corners(Source source, const uint32_t *ids, Sharing sharing, const Groups *groups, uint32_t vertices[3][LANES], uint32_t offsets[3][LANES]) {
+INLINE Ints find_corners(Source source, const uint32_t *ids, Sharing sharing, const Groups *groups,
+                         uint32_t vertices[3][LANES], uint32_t offsets[3][LANES]) {
     Floats fields[4] = {0};
     if (sharing == BY_PIXEL || sharing == BY_QUAD) {
         fetch(source.triangles, ids, sharing, fields);
@@ -101,7 +104,8 @@ INLINE void weigh(Source source, const uint32_t *ids, int first, int end, Sharin
     Ints tags = find_corners(source, ids, sharing, &weights->groups[first], vertices, weights->offsets[first]);
     fetch_corners(source.positions, vertices, sharing, &weights->groups[first], corners);
     Floats snap = choose(ints_equal(tags & TRIANGLE_CLIPPED, ints(0)), floats(SNAP), floats(0));
-    for (int k = 0; k < 3; k++) corners[k][0] = corners[k][0] + snap - snap, corners[k][1] = corners[k][1] + snap - snap;
+    for (int k = 0; k < 3; k++)
+        corners[k][0] = corners[k][0] + snap - snap, corners[k][1] = corners[k][1] + snap - snap;
     Floats front = choose(ints_equal(tags & TRIANGLE_BACK, ints(source.back_tag)), floats(0), floats(1));
     for (int v = first; v < end; v++) {
         if (source.wants_front) ((Floats *)source.in[FRAGMENT_FRONT].lane)[v] = front;
@@ -134,7 +138,9 @@ INLINE void spread(Source source, int first, int end, Sharing sharing, const Wei
     }
 }
 
-INLINE bool all_show(const uint32_t *ids, uint32_t id) { return bits_of(ints_equal((Ints)load(ids), ints((int32_t)id))) == ALL_LANES; }
+INLINE bool all_show(const uint32_t *ids, uint32_t id) {
+    return bits_of(ints_equal((Ints)load(ids), ints((int32_t)id))) == ALL_LANES;
+}
 
 INLINE void interpolate_batch(Source source, const uint32_t *ids, int vectors, Sharing mixed) {
     Weights weights;
@@ -144,15 +150,21 @@ INLINE void interpolate_batch(Source source, const uint32_t *ids, int vectors, S
         int end = v;
         while (end < vectors && all_show(ids + (size_t)end * LANES, own[0])) end++;
         run_end[v] = end > v ? end : 0;
-        if (end > v) weigh(source, own, v, end, BY_VECTOR, &weights);
-        else if (mixed == BY_GROUP && !find_groups(own, &weights.groups[v])) weigh(source, own, v, v + 1, BY_PIXEL, &weights);
-        else weigh(source, own, v, v + 1, mixed, &weights);
+        if (end > v)
+            weigh(source, own, v, end, BY_VECTOR, &weights);
+        else if (mixed == BY_GROUP && !find_groups(own, &weights.groups[v]))
+            weigh(source, own, v, v + 1, BY_PIXEL, &weights);
+        else
+            weigh(source, own, v, v + 1, mixed, &weights);
         v = MAX(end, v + 1);
     }
     for (int v = 0; v < vectors; v = MAX(run_end[v], v + 1)) {
-        if (run_end[v]) spread(source, v, run_end[v], BY_VECTOR, &weights);
-        else if (mixed == BY_GROUP && !weights.groups[v].count) spread(source, v, v + 1, BY_PIXEL, &weights);
-        else spread(source, v, v + 1, mixed, &weights);
+        if (run_end[v])
+            spread(source, v, run_end[v], BY_VECTOR, &weights);
+        else if (mixed == BY_GROUP && !weights.groups[v].count)
+            spread(source, v, v + 1, BY_PIXEL, &weights);
+        else
+            spread(source, v, v + 1, mixed, &weights);
     }
 }
 
@@ -161,12 +173,23 @@ void interpolate(Tile *tile, int draw) {
     const Draw *d = &work->frame->draws[draw];
     const Share *share = &work->shares[draw];
     const Kernel *kernel = &d->pipeline->kernel[SHADER_FRAGMENT];
-    Source source = {tile->space->triangles.at, work->positions, work->varyings + share->varyings, (uint32_t)share->vertex, (uint32_t)share->stride / 4,
-                     d->pipeline->varying_count, d->mirrored ? 0 : TRIANGLE_BACK, d->pipeline->varyings, tile->space->in, kernel->reads[FRAGMENT_FRONT]};
+    Source source = {tile->space->triangles.at,
+                     work->positions,
+                     work->varyings + share->varyings,
+                     (uint32_t)share->vertex,
+                     (uint32_t)share->stride / 4,
+                     d->pipeline->varying_count,
+                     d->mirrored ? 0 : TRIANGLE_BACK,
+                     d->pipeline->varyings,
+                     tile->space->in,
+                     kernel->reads[FRAGMENT_FRONT]};
     if (!source.count && !source.wants_front) return;
     store(&tile->lane_triangle[tile->lane_count], (Floats)ints((int32_t)tile->lane_triangle[tile->lane_count - 1]));
     int vectors = (tile->lane_count + LANES - 1) / LANES;
-    if (kernel->needs_quads) interpolate_batch(source, tile->lane_triangle, vectors, BY_QUAD);
-    else if (MAX_GROUPS && tile->has_large_triangles) interpolate_batch(source, tile->lane_triangle, vectors, BY_GROUP);
-    else interpolate_batch(source, tile->lane_triangle, vectors, BY_PIXEL);
+    if (kernel->needs_quads)
+        interpolate_batch(source, tile->lane_triangle, vectors, BY_QUAD);
+    else if (MAX_GROUPS > 0 && tile->has_large_triangles)
+        interpolate_batch(source, tile->lane_triangle, vectors, BY_GROUP);
+    else
+        interpolate_batch(source, tile->lane_triangle, vectors, BY_PIXEL);
 }

@@ -167,7 +167,9 @@ INLINE void store_where(Mask mask, void *to, Floats value) { store(to, choose(ma
 /* The lanes in the mask take the 32 bits at `from`. */
 INLINE Floats replace(Floats old, Mask mask, const void *from) {
 #ifdef __AVX512F__
-    __asm__("vbroadcastss %1, %0%{%2%}" : "+v"(old) : "m"(*(const char(*)[4])from), "Yk"(mask)); /* GCC makes three of it */
+    __asm__("vbroadcastss %1, %0%{%2%}"
+            : "+v"(old)
+            : "m"(*(const char(*)[4])from), "Yk"(mask)); /* GCC makes three of it */
     return old;
 #else
     int32_t bits;

@@ -32,7 +32,10 @@ INLINE Floats storable(Floats value, bool hdr) {
 }
 
 /* Mixing two colours that are in range gives one that is. */
-INLINE bool stays_in_range(RasterState state) { return state.source == FACTOR_SRC_ALPHA && state.destination == FACTOR_ONE_MINUS_SRC_ALPHA && state.equation == EQUATION_ADD; }
+INLINE bool stays_in_range(RasterState state) {
+    return state.source == FACTOR_SRC_ALPHA && state.destination == FACTOR_ONE_MINUS_SRC_ALPHA &&
+           state.equation == EQUATION_ADD;
+}
 
 INLINE void merge_pieces(Tile *tile, const Pipeline *pipeline, RasterState state, bool hdr, bool discards) {
     const Workspace *space = tile->space;
@@ -56,8 +59,10 @@ INLINE void merge_pieces(Tile *tile, const Pipeline *pipeline, RasterState state
 }
 
 INLINE void merge_as(Tile *tile, const Pipeline *pipeline, RasterState state, bool hdr) {
-    if (pipeline->kernel[SHADER_FRAGMENT].discards) merge_pieces(tile, pipeline, state, hdr, true);
-    else merge_pieces(tile, pipeline, state, hdr, false);
+    if (pipeline->kernel[SHADER_FRAGMENT].discards)
+        merge_pieces(tile, pipeline, state, hdr, true);
+    else
+        merge_pieces(tile, pipeline, state, hdr, false);
 }
 
 enum { RGB = 7 };
@@ -68,9 +73,12 @@ void merge_batch(Tile *tile, const Pipeline *pipeline) {
     RasterState state = pipeline->state;
     if (!tile->work->has_alpha) state.channels &= RGB;
     bool usual = state.channels == RGB && !tile->work->frame->hdr;
-    if (usual && !state.blends) merge_as(tile, pipeline, (RasterState){.channels = RGB}, false);
-    else if (usual && stays_in_range(state)) merge_as(tile, pipeline, ADDING(FACTOR_SRC_ALPHA, FACTOR_ONE_MINUS_SRC_ALPHA), false);
+    if (usual && !state.blends)
+        merge_as(tile, pipeline, (RasterState){.channels = RGB}, false);
+    else if (usual && stays_in_range(state))
+        merge_as(tile, pipeline, ADDING(FACTOR_SRC_ALPHA, FACTOR_ONE_MINUS_SRC_ALPHA), false);
     else if (usual && state.source == FACTOR_ONE && state.destination == FACTOR_ONE && state.equation == EQUATION_ADD)
         merge_as(tile, pipeline, ADDING(FACTOR_ONE, FACTOR_ONE), false);
-    else merge_as(tile, pipeline, state, tile->work->frame->hdr);
+    else
+        merge_as(tile, pipeline, state, tile->work->frame->hdr);
 }

@@ -19,7 +19,8 @@ INLINE Words level(Floats value, bool linear, bool clamps) {
 }
 
 INLINE Words packed(const Floats color[4], bool linear, bool clamps) {
-    return level(color[0], linear, clamps) | level(color[1], linear, clamps) << 8 | level(color[2], linear, clamps) << 16;
+    return level(color[0], linear, clamps) | level(color[1], linear, clamps) << 8 |
+           level(color[2], linear, clamps) << 16;
 }
 
 void encode_pixels(const float *rgba, uint8_t *bytes, size_t pixels, bool linear) {
@@ -43,11 +44,13 @@ INLINE void resolve_bytes(const Tile *tile, const Floats (*cells)[4], int step, 
     for (int y = 0; y < tile->height; y += CELL_HEIGHT) {
         uint32_t *rows[CELL_HEIGHT];
         for (int row = 0; row < CELL_HEIGHT; row++)
-            rows[row] = tile->width == TILE_WIDTH && y + row < tile->height ? pixels + row_start(tile, y + row) : spare[row];
+            rows[row] =
+                tile->width == TILE_WIDTH && y + row < tile->height ? pixels + row_start(tile, y + row) : spare[row];
         for (int x = 0; x < TILE_WIDTH; x += CELL_WIDTH, cells += step) {
             if (step) words = SHUFFLE(packed(*cells, linear, clamps), words, IN_ROWS) | 0xff000000U;
             for (int row = 0; row < CELL_HEIGHT; row++)
-                memcpy(&rows[row][x], (const uint32_t *)&words + (size_t)row * CELL_WIDTH, sizeof(uint32_t) * CELL_WIDTH);
+                memcpy(&rows[row][x], (const uint32_t *)&words + (size_t)row * CELL_WIDTH,
+                       sizeof(uint32_t) * CELL_WIDTH);
         }
         for (int row = 0; tile->width < TILE_WIDTH && row < CELL_HEIGHT && y + row < tile->height; row++)
             memcpy(pixels + row_start(tile, y + row), spare[row], sizeof(uint32_t) * (size_t)tile->width);
@@ -70,7 +73,10 @@ void resolve_tile(const Tile *tile, const Floats (*cells)[4], int step) {
     const Frame *frame = tile->work->frame;
     if (frame->target->format == PIXELS_FLOAT)
         resolve_floats(tile, cells, step);
-    else if (frame->hdr || !step) resolve_bytes(tile, cells, step, frame->linear, true);
-    else if (frame->linear) resolve_bytes(tile, cells, 1, true, false);
-    else resolve_bytes(tile, cells, 1, false, false);
+    else if (frame->hdr || !step)
+        resolve_bytes(tile, cells, step, frame->linear, true);
+    else if (frame->linear)
+        resolve_bytes(tile, cells, 1, true, false);
+    else
+        resolve_bytes(tile, cells, 1, false, false);
 }

@@ -50,7 +50,8 @@ INLINE void add_piece(Filling *batch, bool uses_status, Cell cell, Ints triangle
     store(&batch->space->in[FRAGMENT_X].lane[at], compress(cell.x, taken));
     store(&batch->space->in[FRAGMENT_Y].lane[at], compress(cell.y, taken));
     if (uses_status) store(&batch->space->status[at], compress(status, taken));
-    batch->tile->pieces[batch->pieces++] = (Piece){(uint16_t)cell.index, (uint16_t)at, (uint16_t)taken, (uint16_t)bits_of(covered)};
+    batch->tile->pieces[batch->pieces++] =
+        (Piece){(uint16_t)cell.index, (uint16_t)at, (uint16_t)taken, (uint16_t)bits_of(covered)};
     batch->lanes = at + count;
 }
 
@@ -72,22 +73,28 @@ INLINE void add_quads(Filling *batch, bool uses_status, Cell cell, Ints triangle
 INLINE void scan(Tile *tile, Span span, bool needs_quads, bool uses_status, bool in_order) {
     Filling batch = {tile, tile->space, span.draw};
     bool overhangs = (tile->right - tile->left) % CELL_WIDTH || (tile->top - tile->bottom) % CELL_HEIGHT;
-    Floats first_x = to_floats(BY_LANE(LANE_X) + (tile->x + span.cells.left * CELL_WIDTH)) + (0.5F + (float)tile->jitter.x / SUBPIXELS);
-    Cell cell = {.y = to_floats(BY_LANE(LANE_Y) + (tile->y + span.cells.bottom * CELL_HEIGHT)) + (0.5F + (float)tile->jitter.y / SUBPIXELS)};
+    Floats first_x = to_floats(BY_LANE(LANE_X) + (tile->x + span.cells.left * CELL_WIDTH)) +
+                     (0.5F + (float)tile->jitter.x / SUBPIXELS);
+    Cell cell = {.y = to_floats(BY_LANE(LANE_Y) + (tile->y + span.cells.bottom * CELL_HEIGHT)) +
+                      (0.5F + (float)tile->jitter.y / SUBPIXELS)};
     Ints first = ints(span.first), last = ints(span.end - 1);
     for (int up = span.cells.bottom; up <= span.cells.top; up++, cell.y += (float)CELL_HEIGHT) {
         cell.x = first_x;
-        for (cell.index = up * CELLS_ACROSS + span.cells.left; cell.index <= up * CELLS_ACROSS + span.cells.right; cell.index++, cell.x += (float)CELL_WIDTH) {
+        for (cell.index = up * CELLS_ACROSS + span.cells.left; cell.index <= up * CELLS_ACROSS + span.cells.right;
+             cell.index++, cell.x += (float)CELL_WIDTH) {
             Ints triangles = tile->triangle[cell.index];
             Mask waiting = ints_at_most(first, triangles) & ints_at_most(triangles, last);
             if (!bits_of(waiting)) continue;
             if (in_order) tile->triangle[cell.index] = ints(NO_TRIANGLE);
             if (overhangs) {
-                waiting &= less(floats((float)tile->left), cell.x) & less(cell.x, floats((float)tile->right)) & less(floats((float)tile->bottom), cell.y) & less(cell.y, floats((float)tile->top));
+                waiting &= less(floats((float)tile->left), cell.x) & less(cell.x, floats((float)tile->right)) &
+                           less(floats((float)tile->bottom), cell.y) & less(cell.y, floats((float)tile->top));
                 if (!bits_of(waiting)) continue;
             }
-            if (needs_quads) add_quads(&batch, uses_status, cell, triangles, waiting);
-            else add_piece(&batch, uses_status, cell, triangles, bits_of(waiting), waiting);
+            if (needs_quads)
+                add_quads(&batch, uses_status, cell, triangles, waiting);
+            else
+                add_piece(&batch, uses_status, cell, triangles, bits_of(waiting), waiting);
         }
     }
     flush(&batch);
@@ -98,6 +105,8 @@ void shade_span(Tile *tile, const Span *span) {
     const Kernel *kernel = &pipeline->kernel[SHADER_FRAGMENT];
     int pixels = (span->cells.right - span->cells.left + 1) * (span->cells.top - span->cells.bottom + 1) * LANES;
     tile->has_large_triangles = pixels > LARGE_TRIANGLE * (span->end - span->first);
-    if (kernel->needs_quads) scan(tile, *span, true, kernel->uses_status, shades_in_order(pipeline));
-    else scan(tile, *span, false, kernel->uses_status, shades_in_order(pipeline));
+    if (kernel->needs_quads)
+        scan(tile, *span, true, kernel->uses_status, shades_in_order(pipeline));
+    else
+        scan(tile, *span, false, kernel->uses_status, shades_in_order(pipeline));
 }

@@ -71,7 +71,8 @@ static void accumulate(Tile *tile, int sample) {
 /* The picture is far larger than the cache, and a tile's rows are too short for the processor to see a pattern. */
 static void prefetch_target(const Tile *tile) {
     for (int y = 0; y < tile->height; y++)
-        for (int x = 0; x < tile->width; x += CACHE_LINE / 4) __builtin_prefetch((uint32_t *)tile->work->frame->target->pixels + row_start(tile, y) + x, 1, 2);
+        for (int x = 0; x < tile->width; x += CACHE_LINE / 4)
+            __builtin_prefetch((uint32_t *)tile->work->frame->target->pixels + row_start(tile, y) + x, 1, 2);
 }
 
 bool draw_tile(Work *work, Workspace *space, int index) {
@@ -90,7 +91,8 @@ bool draw_tile(Work *work, Workspace *space, int index) {
     tile->stopped = false;
     tile->waiting_count = 0;
     Floats background[4];
-    for (int c = 0; c < 4; c++) background[c] = frame->hdr ? floats(frame->background[c]) : saturate(floats(frame->background[c]));
+    for (int c = 0; c < 4; c++)
+        background[c] = frame->hdr ? floats(frame->background[c]) : saturate(floats(frame->background[c]));
 
     if (frame->target->format == PIXELS_BYTE) prefetch_target(tile);
     collect_triangles(work, space, index);

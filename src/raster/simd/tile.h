@@ -27,8 +27,8 @@ typedef struct {
 typedef struct {
     Work *work;
     Workspace *space;
-    int x, y;          /* of its bottom left pixel */
-    int width, height; /* of the part in the picture */
+    int x, y;                     /* of its bottom left pixel */
+    int width, height;            /* of the part in the picture */
     int left, right, bottom, top; /* the pixels to shade, in the picture; the second of each pair is past them */
     Jitter jitter;
     bool stopped; /* a kernel did not finish */

@@ -3,7 +3,9 @@
 
 static const float LEAST_W = 1e-18F;
 
-INLINE Floats to_screen(Floats divided, int size) { return fused(divided, floats((float)size / 2), floats((float)size / 2)); }
+INLINE Floats to_screen(Floats divided, int size) {
+    return fused(divided, floats((float)size / 2), floats((float)size / 2));
+}
 
 static void keep_positions(const Image *target, const Plane *clip, Position *to, int count) {
     for (int k = 0; k < count; k += LANES) {
