@@ -22,7 +22,14 @@ local DRAWING = "size time samples set preset mesh " .. COMMON
 
 ---@type Command[]
 local COMMANDS = {
-  { name = "window", usage = "[FILE]", help = "opens the live window", options = DRAWING, least = 0, most = 1 },
+  {
+    name = "window",
+    usage = "[FILE]",
+    help = "opens the live window",
+    options = "against " .. DRAWING,
+    least = 0,
+    most = 1,
+  },
   { name = "new", usage = "new FILE.lua", help = "writes a starter material", options = "from", least = 1, most = 1 },
   {
     name = "render",

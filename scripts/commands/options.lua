@@ -89,6 +89,7 @@ options.all = {
     help = "the instruction set to use; also MOONLIT_ISA",
   },
   { name = "show", value = "NAME[:LINE]", help = "draws a local variable instead of the colour; nan marks bad pixels" },
+  { name = "against", value = "FILE", help = "a second file, to compare with behind a wipe" },
   { name = "watch", help = "does it again after every save" },
   { name = "json", help = "answers in JSON" },
   { name = "vertices", help = "also explains the corners of the pixel's triangle" },

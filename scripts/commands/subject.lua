@@ -27,9 +27,18 @@ function subject.check_kind(path)
   end
 end
 
+--- For a command that would otherwise wait for the file to appear.
+---@param path string
+function subject.check_openable(path)
+  subject.check_kind(path)
+  if native.stat(path) ~= "file" then
+    error(("%s: there is no such file; `moonlit new %s` makes one"):format(path, path), 0)
+  end
+end
+
 ---@param path string
 ---@return table<string, any>
-local function read_preset(path)
+function subject.read_preset(path)
   local project = files.project --[[@as Project]]
   local preset = limits.run("load", project:compile(path))
   local place = { source = "@" .. path, line = 1 }
@@ -59,7 +68,7 @@ end
 ---@return Shot
 function subject.shot(loaded, given)
   local shown = render.scene_of(loaded, given.mesh and mesh.named(given.mesh))
-  local settings = given.preset and read_preset(given.preset) or {}
+  local settings = given.preset and subject.read_preset(given.preset) or {}
   local _, problem = render.overrides(shown, settings, convert)
   if problem then error(given.preset .. ": " .. problem, 0) end
   for _, pair in ipairs(given.set) do

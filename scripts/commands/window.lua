@@ -1,164 +1,170 @@
--- moonlit [FILE]: shows the file, and keeps up with every save.
+-- moonlit [FILE]: the window's loop, over the gallery or one open file.
 local native = require "native"
-local Live = require "core.live"
-local Orbit = require "window.orbit"
-local banner = require "window.banner"
+local Gallery = require "window.gallery"
+local Input = require "window.input"
+local Studio = require "window.studio"
+local Ui = require "window.ui"
 local explain = require "core.explain"
-local frame = require "core.frame"
+local keys = require "window.keys"
+local layout = require "window.layout"
 local limits = require "core.limits"
+local paint_banner = require "window.banner"
 local paths = require "core.paths"
+local presets = require "window.presets"
 local render = require "core.render"
 local subject = require "commands.subject"
 
-local POLL_SECONDS, FRAME_SECONDS = 0.01, 1 / 60
-local REST_SECONDS = 0.1 -- without a change, before the picture is refined
-local EMPTY = 0x1c1f24ff
+local POLL_SECONDS, NEWS_SECONDS = 0.01, 4
+local PICTURES = { png = true, jpg = true, jpeg = true }
 
 ---@class Viewer
----@field window Window
+---@field ui Ui
+---@field input Input
 ---@field given table<string, any>
----@field live Live
----@field orbit Orbit
----@field shot Shot?
----@field picture Image? the last good one
----@field spare Image?
----@field started number
----@field frames integer
----@field drawn_at number
----@field is_stale boolean
----@field is_refined boolean
----@field is_animated boolean
----@field is_exposed boolean
----@field has_quit boolean
----@field problem string? of drawing, rather than loading
----@field notice string?
----@field message string? as it is shown
----@field grip { x: number, y: number }?
+---@field studio Studio?
+---@field gallery Gallery? on show, over the studio if there is one
+---@field shows_keys boolean?
+---@field news string?
+---@field news_ends number?
+---@field problem string? as last painted
+---@field is_dirty boolean
 local Viewer = {}
 Viewer.__index = Viewer
 
---- Draws aside, so that a failure leaves the last picture.
----@param shot Shot
----@param refined boolean
-function Viewer:draw(shot, refined)
-  local width, height = self.window:begin()
-  local image, spec = self.spare, {}
-  if not image or image.width ~= width or image.height ~= height then image = native.new_image(width, height) end
-  self.drawn_at, self.is_stale, self.is_refined = native.clock(), false, refined
-  local time = render.defaults.time + self.drawn_at - self.started
-  frame.update(shot.scene, time)
-  local notices = frame.draw(
-    shot.scene,
-    image,
-    frame.with(shot.options, {
-      time = time,
-      frame = self.frames,
-      samples = refined and self.given.samples or refined and 4 or 1,
-      spec = spec,
-      fast = shot == self.shot,
-      camera = function(camera) return self.orbit:apply(camera) end,
-    })
-  )
-  render.tell(notices)
-  self.shot, self.picture, self.spare, self.frames = shot, image, self.picture, self.frames + 1
-  self.is_animated, self.is_exposed = shot.scene.update ~= nil or spec.reads_time == true, true
-  self.problem, self.notice = nil, notices[1]
+---@param text string
+function Viewer:tell(text)
+  self.news, self.news_ends, self.is_dirty = text, native.clock() + NEWS_SECONDS, true
 end
 
----@param name string
----@param x number
----@param y number
-function Viewer:handle(name, x, y)
-  if name == "quit" or name == "key" and x == "Escape" then
-    self.has_quit = true
-  elseif name == "press" or name == "release" then
-    self.grip = name == "press" and { x = x, y = y } or nil
-  elseif name == "move" and self.grip then
-    self.orbit:turn(x - self.grip.x, y - self.grip.y)
-    self.grip, self.is_stale = { x = x, y = y }, true
-  elseif name == "wheel" then
-    self.orbit:move_in(x)
-    self.is_stale = true
-  elseif name == "expose" then
-    local width, height = self.window:begin()
-    self.is_exposed = true
-    self.is_stale = self.is_stale
-      or self.picture ~= nil and (self.picture.width ~= width or self.picture.height ~= height)
+--- What goes wrong is told, and the window stays.
+---@param f function
+---@param ... any
+function Viewer:try(f, ...)
+  local done, problem = xpcall(f, explain.handler, ...)
+  if not done then self:tell(problem.message or problem) end
+end
+
+---@param path string
+---@param given table<string, any>? by default, only what suits any file
+function Viewer:open(path, given)
+  given = given or { set = {}, samples = self.given.samples, engine = self.given.engine }
+  self.studio, self.gallery = Studio.open(path, given, self.input, function(text) self:tell(text) end), nil
+  self.ui.window:set_title(paths.name(path) .. " - moonlit")
+end
+
+--- Copies the bundled material that is open or under the mouse to the working directory, and opens the copy.
+function Viewer:copy_here()
+  local card = self.gallery and self.ui:region_at(self.input.pointer, "path") --[[@as table?]]
+  local path = card and card.path or not self.gallery and self.studio and self.studio.stage.path
+  if not path or paths.folder(native.real_path(path) or path) ~= native.real_path(Gallery.FOLDER) then
+    return self:tell "C copies the bundled material that is open, or under the mouse in the gallery."
+  end
+  local text, name = assert(native.read_file(path)), paths.name(path)
+  if not native.write_file(name, text, false) then name = presets.write_numbered(presets.stem(name), ".lua", text) end
+  self:open(name)
+  self:tell(("Copied to %s. Open it in your editor, and save to see the change."):format(name))
+end
+
+---@param path string
+function Viewer:drop(path)
+  local studio, extension = not self.gallery and self.studio, paths.extension(path)
+  if studio and PICTURES[extension] then return studio:use_picture(path) end
+  if studio and path:lower():sub(-#presets.ENDING) == presets.ENDING then return studio:load_preset(path) end
+  if extension == "lua" then return self:open(path) end
+  self:tell(paths.name(path) .. ": drop a Lua material, scene or preset, or a PNG or JPEG on an open material")
+end
+
+---@param event Event
+function Viewer:handle(event)
+  if event.name == "drop" then return self:drop(event.text) end
+  if event.name ~= "key" or event.control then return end
+  local key = event.text
+  if key == "H" or key == "F1" or key == "Escape" and self.shows_keys then
+    self.shows_keys = not self.shows_keys
+  elseif key == "G" or key == "Escape" and self.gallery then
+    self.gallery = not (self.gallery and self.studio) and (self.gallery or Gallery.new()) or nil
+  elseif key == "C" then
+    self:copy_here()
+  elseif not self.gallery and keys.actions[key] then
+    keys.actions[key](self.studio)
   end
 end
 
----@param wait number seconds
-function Viewer:take_events(wait)
-  local name, x, y = self.window:next_event(wait)
-  while name do
-    self:handle(name, x, y)
-    name, x, y = self.window:next_event(0)
-  end
-end
-
-function Viewer:present()
-  local problem = self.live:settled_problem() or self.problem
-  local message = problem or self.notice
-  if not self.is_exposed and message == self.message then return end
-  if problem and message ~= self.message then io.stderr:write(problem, "\n") end
-  self.is_exposed, self.message = false, message
-  local width, height, scale = self.window:begin()
-  if self.picture then
-    self.window:image(self.picture, 0, 0, width, height)
+function Viewer:paint()
+  local ui = self.ui
+  ui:begin()
+  if self.gallery then
+    self.gallery:paint(ui, function(path) self:open(path) end)
+    if self.news then paint_banner(ui, ui, self.news, Ui.ACCENT) end
   else
-    self.window:fill(0, 0, width, height, EMPTY)
+    self.studio.display:resize(select(3, ui:pixels(layout.picture(ui, self.studio))))
+    layout.paint(ui, self.studio, self.news)
   end
-  if message then banner.draw(self.window, width, height, scale, message, problem and banner.ERROR or banner.NOTICE) end
-  self.window:present()
+  if self.shows_keys then keys.paint_sheet(ui, function() self.shows_keys = false end) end
+  ui.window:present()
+  self.is_dirty = false
 end
 
---- A scene that fails stands still until something changes.
-function Viewer:redraw()
-  local rested = native.clock() - self.drawn_at
-  local moves = self.is_stale or self.is_animated and rested >= FRAME_SECONDS
-  local refines = not self.is_animated
-    and not self.is_refined
-    and not self.notice
-    and rested > REST_SECONDS
-    and self.given.engine ~= "lua"
-  if not self.shot or not (moves or refines) then return end
-  local drawn, problem = xpcall(self.draw, explain.handler, self, self.shot, not moves)
-  if not drawn then
-    self.problem, self.is_animated, self.is_refined = problem, false, true
+function Viewer:take_input()
+  local function unclaimed(event) self:handle(event) end
+  while #self.input.queue > 0 do
+    for _, event in ipairs(self.input:take()) do
+      self.is_dirty = self.is_dirty or event.name ~= "move" or self.input.held ~= nil
+      self:try(self.input.dispatch, self.input, event, unclaimed)
+    end
+    if #self.input.queue > 0 and self.is_dirty then self:paint() end
   end
+end
+
+function Viewer:follow_problems()
+  local problem = self.studio and self.studio:problem()
+  if problem and problem ~= self.problem then io.stderr:write(problem, "\n") end
+  self.is_dirty, self.problem = self.is_dirty or problem ~= self.problem, problem
+  if self.news and native.clock() > self.news_ends then
+    self.news, self.is_dirty = nil, true
+  end
+end
+
+function Viewer:turn()
+  self.input:gather(self.is_dirty and 0 or clamp((self.gallery or self.studio):due(), 0, POLL_SECONDS))
+  self:take_input()
+  if not self.gallery then self.studio.stage:poll() end
+  local shown = self.gallery or self.studio --[[@as Studio]]
+  local is_ready = self.gallery or self.studio.display.width
+  if is_ready and shown:due() <= 0 and not self.input.has_quit then
+    self:try(shown.advance, shown)
+    self.is_dirty = true
+  end
+  self:follow_problems()
+  if self.is_dirty then self:paint() end
 end
 
 ---@param given table<string, any>
 return function(given)
-  local path = given[1] or native.root .. "/materials/blinn_phong.lua"
-  subject.check_kind(path)
-  if native.stat(path) ~= "file" then
-    error(("%s: there is no such file; `moonlit new %s` makes one"):format(path, path), 0)
-  end
-  local window, problem =
-    native.open_window(paths.name(path) .. " - moonlit", render.defaults.width, render.defaults.height)
+  local path = given[1]
+  if path then subject.check_openable(path) end
+  if given.against then subject.check_openable(given.against) end
+  local window, problem = native.open_window("moonlit", render.defaults.width, render.defaults.height)
   if not window then
-    error(("cannot open a window: %s; `moonlit render %s -o picture.png` needs none"):format(problem, path), 0)
+    error(
+      ("cannot open a window: %s; `moonlit render %s -o picture.png` needs none"):format(problem, path or "FILE"),
+      0
+    )
   end
-  local self = setmetatable({
-    window = window,
-    given = given,
-    orbit = Orbit.new(),
-    started = native.clock(),
-    frames = 0,
-    drawn_at = 0,
-    is_exposed = true,
-  }, Viewer)
+  local ui = Ui.new(window)
+  local self = setmetatable({ ui = ui, input = Input.new(ui), given = given, is_dirty = true }, Viewer)
   limits.interrupt = function()
-    self:take_events(0)
-    return self.has_quit or self.live ~= nil and #self.live.watch:changes() > 0
+    self.input:gather(0)
+    return self.input.has_quit or not self.gallery and self.studio ~= nil and self.studio.stage:has_save()
   end
-  self.live = Live.new(path, given.trust, function(loaded) self:draw(subject.shot(loaded, given), false) end)
-  while not self.has_quit do
-    self:present()
-    local due = self.is_animated and self.drawn_at + FRAME_SECONDS - native.clock() or POLL_SECONDS
-    self:take_events(clamp(due, 0, POLL_SECONDS))
-    if not self.live:poll() then self:redraw() end
+  ui:measure()
+  if path then
+    self:open(path, given)
+  else
+    self.gallery = Gallery.new()
+  end
+  while not self.input.has_quit do
+    self:turn()
   end
   window:close()
 end

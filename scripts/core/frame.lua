@@ -22,6 +22,7 @@ local frame = {}
 ---@field fast boolean? takes longer over compiling, for kernels that run faster
 ---@field mouse float4?
 ---@field camera (fun(camera: Camera): Camera)? moves the scene's camera
+---@field lamps (fun(lamps: Lamp[]))? changes the scene's lights
 ---@field properties (fun(material: Material): table?)? gives values that hold for all that material's objects
 ---@field view View?
 ---@field keeps_alpha boolean?
@@ -48,6 +49,7 @@ local PLAIN = material.new { surface = function() return { albedo = float3(0.8) 
 ---@param options FrameOptions
 function frame.fill_world(setting, width, height, options)
   local eye = options.camera and options.camera(setting.camera) or setting.camera
+  if options.lamps then options.lamps(setting.lamps) end
   local now = world.frame
   now.time, now.frame = (options.time or 0) + 0.0, options.frame or 0
   now.resolution, now.mouse = float2(width, height), options.mouse or float4(0)

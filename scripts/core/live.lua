@@ -18,6 +18,7 @@ local SLOW_LOAD_SECONDS = 0.02 -- a scene that loads faster is simply run again
 ---@field problem string?
 ---@field failed_at number?
 ---@field load_seconds number
+---@field keeps_earlier boolean? a reload must leave the scene before it as it was
 local Live = {}
 Live.__index = Live
 
@@ -63,6 +64,7 @@ function Live:loads_to_patch(changed)
   local project = self.project
   if
     not project
+    or self.keeps_earlier
     or self.watch ~= project.watch
     or not scene.is(self.subject)
     or self.load_seconds < SLOW_LOAD_SECONDS

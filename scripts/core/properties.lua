@@ -70,11 +70,13 @@ end
 function properties.is_choice(declared) return type(declared) == "table" and getmetatable(declared) == Choice end
 
 ---@param declared any
+---@return boolean
+function properties.is_range(declared) return type(declared) == "table" and getmetatable(declared) == Range end
+
+---@param declared any
 ---@return any
 function properties.default(declared)
-  if properties.is_choice(declared) or type(declared) == "table" and getmetatable(declared) == Range then
-    return declared.default
-  end
+  if properties.is_choice(declared) or properties.is_range(declared) then return declared.default end
   return declared
 end
 

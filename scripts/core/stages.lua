@@ -128,7 +128,8 @@ local function lambert(s, to_light) return s.albedo * saturate(dot(s.normal, to_
 function stages.lit(surface, lighting)
   local model = lighting or lambert ---@type function
   return function(i, p)
-    local s = stages.complete_surface(surface(i, p), i.front and i.normal or -i.normal)
+    local normal = i.normal ---@type float3
+    local s = stages.complete_surface(surface(i, p), i.front and normal or -normal)
     local to_eye = world.is_orthographic and world.view[3].xyz or normalize(world.camera_pos - i.world_pos)
     local sum = s.emission + s.albedo * world.ambient
     local lights = world.lights

@@ -77,7 +77,7 @@ end
 ---@param options table?
 ---@param beside Place?
 ---@return Texture
-function texture.from(source, options, beside)
+local function from(source, options, beside)
   local check = errors.checker(options == nil and {} or options, "a Texture"):only(OPTIONS)
   if NAMED[source] then
     named_pictures[source] = named_pictures[source] or NAMED[source]()
@@ -92,6 +92,20 @@ function texture.from(source, options, beside)
     check,
     true
   )
+end
+
+--- The name or path that each was made from.
+---@type table<Texture, string?>
+texture.names = setmetatable({}, { __mode = "k" })
+
+---@param source string|Image
+---@param options table?
+---@param beside Place?
+---@return Texture
+function texture.from(source, options, beside)
+  local made = from(source, options, beside)
+  texture.names[made] = type(source) == "string" and source or nil
+  return made
 end
 
 --- Textures made to stand for another, so that an object's path is not loaded again for every frame.

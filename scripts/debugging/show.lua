@@ -75,7 +75,7 @@ function show.drawer(wanted)
   local view = wanted == "nan" and show.nan or local_view(name or wanted, line and math.tointeger(tonumber(line)))
   return function(scene, image, options)
     if view == show.nan then return frame.draw(scene, image, frame.with(options, { view = view })) end
-    local spec = {}
+    local spec = options.spec or {}
     frame.draw(scene, image, frame.with(options, { view = view, engine = "native", spec = spec }))
     if not spec.shows then
       error(

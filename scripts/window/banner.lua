@@ -1,12 +1,9 @@
--- A message across the foot of the window.
+-- A message across the foot of the picture, with the line of source that it names.
+local Ui = require "window.ui"
+local errors = require "core.errors"
 local json = require "core.json"
 
-local banner = {}
-
-local SIZE, LINE, MARGIN, MAX_LINES = 14, 20, 12, 10
-local PANEL, TEXT = 0x16181dee, 0xe8e9edff
-
-banner.ERROR, banner.NOTICE = 0xf2555aff, 0xe8b339ff
+local LINE, MAX_LINES = 20, 10
 
 ---@param text string
 ---@param columns integer
@@ -31,22 +28,25 @@ local function wrapped(text, columns)
   return lines
 end
 
----@param window Window
----@param width integer
----@param height integer
----@param scale number
+---@param ui Ui
+---@param area Box
 ---@param text string
 ---@param accent integer
-function banner.draw(window, width, height, scale, text, accent)
-  local size, step, margin = SIZE * scale, LINE * scale, MARGIN * scale
-  local lines = wrapped(text:sub(1, 4000), math.max((width - 3 * margin) // window:text({ 109 }, size), 1))
+---@return number height
+return function(ui, area, text, accent)
+  local width = area.width - 2 * Ui.PAD
+  local lines = wrapped(text:sub(1, 4000), math.max(width // ui.letter, 1))
+  local file, number = text:match "^(.-):(%d+): "
+  local source = file and errors.lines("@" .. file)[tonumber(number)]
   local count = math.min(#lines, MAX_LINES)
-  local top = height - count * step - 2 * margin
-  window:fill(0, top, width, height - top, PANEL)
-  window:fill(0, top, 4 * scale, height - top, accent)
+  local height = (count + (source and 1 or 0)) * LINE + 2 * Ui.GAP
+  local top = area.y + area.height - height
+  local function row(k) return Ui.box(area.x + Ui.PAD, top + Ui.GAP + (k - 1) * LINE, width, LINE) end
+  ui:fill(Ui.box(area.x, top, area.width, height), Ui.PANEL)
+  ui:fill(Ui.box(area.x, top, 4, height), accent)
   for k = 1, count do
-    window:text(lines[k], size, 1.5 * margin, top + margin + (k - 0.3) * step, TEXT)
+    ui:text(utf8.char(table.unpack(lines[k])), row(k))
   end
+  if source then ui:text(("%s | %s"):format(number, source:match "^%s*(.*)"), row(count + 1), { ink = accent }) end
+  return height
 end
-
-return banner

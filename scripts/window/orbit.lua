@@ -1,41 +1,93 @@
--- The user's turn and zoom, kept apart from the scene's camera so that they survive a reload and an animation.
+-- How the user has moved the camera and the lights. It is kept apart from the scene, so that it survives a reload and
+-- an animation.
+local camera = require "core.camera"
 
 local RADIANS_PER_UNIT, ZOOM_PER_NOTCH = 0.008, 0.88
 local STEEPEST = math.pi / 2 - 0.001
+local UNTURNED = float3x3(1, 0, 0, 0, 1, 0, 0, 0, 1)
 
 ---@class Orbit
 ---@field yaw number
 ---@field pitch number
 ---@field zoom number
+---@field shift float3
+---@field lighting float3x3 turns the lights about the scene's target
+---@field own Camera the scene's, as last seen
+---@field eye Camera as last moved
 local Orbit = {}
 Orbit.__index = Orbit
 
 ---@return Orbit
-function Orbit.new() return setmetatable({ yaw = 0, pitch = 0, zoom = 1 }, Orbit) end
+function Orbit.new()
+  local eye = camera.settle()
+  return setmetatable(
+    { yaw = 0, pitch = 0, zoom = 1, shift = float3(0), lighting = UNTURNED, own = eye, eye = eye },
+    Orbit
+  )
+end
 
----@param across number
----@param down number
-function Orbit:turn(across, down)
-  self.yaw, self.pitch = self.yaw - across * RADIANS_PER_UNIT, self.pitch + down * RADIANS_PER_UNIT
+---@param by float2 units
+function Orbit:turn(by)
+  self.yaw, self.pitch = self.yaw - by.x * RADIANS_PER_UNIT, self.pitch + by.y * RADIANS_PER_UNIT
 end
 
 ---@param notches number
-function Orbit:move_in(notches) self.zoom = clamp(self.zoom * ZOOM_PER_NOTCH ^ notches, 0.01, 100) end
+function Orbit:move_in(notches) self.zoom = clamp(self.zoom * ZOOM_PER_NOTCH ^ notches, 1e-6, 1e6) end
 
----@param camera Camera
+---@param eye Camera
+---@return number height of the view at its target
+local function view_height(eye) return eye.ortho or 2 * distance(eye.position, eye.target) * tan(radians(eye.fov) / 2) end
+
+---@param by float2 in heights of the picture
+function Orbit:pan(by)
+  local view = camera.view(self.eye)
+  self.shift = self.shift + (view[2].xyz * by.y - view[1].xyz * by.x) * view_height(self.eye)
+end
+
+---@param center float3
+---@param radius number
+---@param aspect number
+function Orbit:frame(center, radius, aspect)
+  local slant = self.own.ortho and 1 or cos(radians(self.own.fov) / 2)
+  self.shift = center - self.own.target
+  self.zoom = 2 * radius / slant / math.min(aspect, 1) / view_height(self.own)
+end
+
+---@param by float2 units
+function Orbit:turn_lights(by)
+  local view, c, s = float3x3(camera.view(self.eye)), cos(by * RADIANS_PER_UNIT), sin(by * RADIANS_PER_UNIT)
+  local turn = mul(float3x3(c.x, 0, s.x, 0, 1, 0, -s.x, 0, c.x), float3x3(1, 0, 0, 0, c.y, -s.y, 0, s.y, c.y))
+  self.lighting = mul(mul(transpose(view), mul(turn, view)), self.lighting)
+end
+
+---@param lamps Lamp[]
+function Orbit:move_lamps(lamps)
+  for _, lamp in ipairs(self.lighting ~= UNTURNED and lamps or {}) do
+    lamp.direction = normalize(mul(self.lighting, lamp.direction))
+    lamp.position = self.own.target + mul(self.lighting, lamp.position - self.own.target)
+  end
+end
+
+---@param own Camera
 ---@return Camera
-function Orbit:apply(camera)
-  if self.yaw == 0 and self.pitch == 0 and self.zoom == 1 then return camera end
-  local offset = camera.position - camera.target
+function Orbit:move_camera(own)
+  self.own, self.eye = own, own
+  if self.yaw == 0 and self.pitch == 0 and self.zoom == 1 and self.shift == float3(0) then return own end
+  local offset = own.position - own.target
   local reach = length(offset)
   local own_pitch = asin(clamp(offset.y / reach, -1, 1))
   self.pitch = clamp(own_pitch + self.pitch, -STEEPEST, STEEPEST) - own_pitch
-  local yaw, pitch = atan2(offset.x, offset.z) + self.yaw, own_pitch + self.pitch
-  camera.position = camera.target
-    + float3(sin(yaw) * cos(pitch), sin(pitch), cos(yaw) * cos(pitch)) * (reach * self.zoom)
-  camera.ortho = camera.ortho and camera.ortho * self.zoom
-  camera.near, camera.far = camera.near * math.min(self.zoom, 1), camera.far * math.max(self.zoom, 1)
-  return camera
+  local yaw, pitch, target = atan2(offset.x, offset.z) + self.yaw, own_pitch + self.pitch, own.target + self.shift
+  self.eye = {
+    position = target + float3(sin(yaw) * cos(pitch), sin(pitch), cos(yaw) * cos(pitch)) * (reach * self.zoom),
+    target = target,
+    up = own.up,
+    fov = own.fov,
+    ortho = own.ortho and own.ortho * self.zoom,
+    near = own.near * math.min(self.zoom, 1),
+    far = own.far * math.max(self.zoom, 1),
+  }
+  return self.eye
 end
 
 return Orbit

@@ -41,6 +41,7 @@ struct Job {
     lua_State *failed; /* the coroutine in which the Lua engine met an error, with its stack as it was */
     Trapped trapped;
     bool probes;
+    bool runs_lua;             /* some function is in the Lua engine */
     ARRAY(Fragment) fragments; /* of the watched pixel */
 };
 

@@ -97,9 +97,9 @@ static void attach_kernels(Job *job, Frame *frame) {
             variant->pipeline.kernel[kind].run =
                 variant->compiled[kind] ? jit_function(variant->compiled[kind]) : in_lua;
             if (variant->lifted[kind].shows) lua_pushboolean(L, true), lua_setfield(L, AT_SPEC, "shows");
-            if (variant->lifted[kind].reads_time || !variant->compiled[kind])
-                lua_pushboolean(L, true), lua_setfield(L, AT_SPEC, "reads_time");
+            if (variant->lifted[kind].reads_time) lua_pushboolean(L, true), lua_setfield(L, AT_SPEC, "reads_time");
             if (variant->compiled[kind]) continue;
+            lua_pushboolean(L, job->runs_lua = true), lua_setfield(L, AT_SPEC, "runs_lua");
             frame->threads[kind] = 1;
             if (job->settings.uses_lua) continue;
             lua_getfield(L, AT_SPEC, "fell_back");
@@ -157,6 +157,29 @@ static bool handle_trap(Job *job) {
     return false;
 }
 
+typedef struct {
+    Job *job;
+    const Frame *frame;
+    FrameResult result;
+    Error error;
+} Rasterizing;
+
+static void *run_raster(void *context) {
+    Rasterizing *r = context;
+    r->result = raster_draw(r->job->runtime->raster, r->job->runtime->pool, r->frame, &r->job->trapped, &r->error);
+    return NULL;
+}
+
+static FrameResult rasterize(Job *job, const Frame *frame) {
+    Rasterizing rasterizing = {job, frame};
+    if (job->runs_lua)
+        run_raster(&rasterizing);
+    else
+        watchdog_oversee(job->L, run_raster, &rasterizing);
+    if (rasterizing.result == FRAME_FAILED) luaL_error(job->L, "%s", rasterizing.error.message);
+    return rasterizing.result;
+}
+
 static FrameResult attempt(Job *job, Frame frame) {
     lua_State *L = job->L;
     Runtime *runtime = job->runtime;
@@ -172,9 +195,7 @@ static FrameResult attempt(Job *job, Frame frame) {
     attach_kernels(job, &frame);
     frame.draws = job->draws;
     frame.draw_count = job->items.count;
-    FrameResult result = raster_draw(runtime->raster, runtime->pool, &frame, &job->trapped, &error);
-    if (result == FRAME_FAILED) luaL_error(L, "%s", error.message);
-    return result;
+    return rasterize(job, &frame);
 }
 
 static int draw(lua_State *L) {
@@ -195,7 +216,7 @@ static int draw(lua_State *L) {
 }
 
 /* draw(spec) gives nothing, or a report of the lane that failed. scripts/core/frame.lua makes the spec, in which
- * this may set `reads_time`, `shows` and `first_unsound`. */
+ * this may set `reads_time`, `runs_lua`, `shows` and `first_unsound`. */
 static int l_draw(lua_State *L) {
     Runtime *runtime = runtime_of(L);
     if (runtime->drawing)

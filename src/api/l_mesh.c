@@ -131,8 +131,17 @@ static int l_new_shape(lua_State *L) {
     return shape_build(mesh, index, segments, &error) ? finished(L, mesh) : luaL_error(L, "%s", error.message);
 }
 
+static int l_number_corners(lua_State *L) {
+    const HeldMesh *source = userdata_check(L, 1, &mesh_kind);
+    Mesh *mesh = push_mesh(L);
+    Error error;
+    return mesh_number_corners(mesh, &source->mesh, &error) ? finished(L, mesh) : luaL_error(L, "%s", error.message);
+}
+
 void open_meshes(lua_State *L) {
-    luaL_setfuncs(L, (const luaL_Reg[]){{"new_mesh", l_new_mesh}, {"new_shape", l_new_shape}, {0}}, 0);
+    static const luaL_Reg functions[] = {
+        {"new_mesh", l_new_mesh}, {"new_shape", l_new_shape}, {"number_corners", l_number_corners}, {0}};
+    luaL_setfuncs(L, functions, 0);
     lua_newtable(L);
     for (int k = 0; shape_name_at(k); k++) lua_pushstring(L, shape_name_at(k)), lua_rawseti(L, -2, k + 1);
     lua_setfield(L, -2, "shapes");

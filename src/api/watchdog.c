@@ -3,10 +3,11 @@
 #include "base/clock.h"
 #include "lift/lift.h"
 #include "value/userdata.h"
+#include <pthread.h>
 #include <signal.h>
 #include <sys/time.h>
 
-enum { TICK_MICROSECONDS = 10000, LANE_SECONDS = 5 };
+enum { TICK_MICROSECONDS = 10000, LANE_SECONDS = 5, NANOSECONDS = 1000000000 };
 
 typedef struct Limit {
     double deadline;
@@ -21,7 +22,7 @@ static struct {
     Raster *raster;
     const Limit *stopping;
     char message[512];
-    bool in_lane, lane_is_new, lane_overran;
+    bool is_polling, in_lane, lane_is_new, lane_overran;
     double lane_started;
     Listener *listener;
     void *context;
@@ -44,10 +45,12 @@ static void tick(int signal) {
 }
 
 static bool poll_asks_to_stop(lua_State *L, const Limit *limit) {
-    if (!limit->polls || !lua_checkstack(L, 2)) return false;
+    if (!limit->polls || dog.is_polling || !lua_checkstack(L, 2)) return false;
+    dog.is_polling = true;
     lua_rawgetp(L, LUA_REGISTRYINDEX, limit);
     bool asks = lua_pcall(L, 0, 1, 0) == LUA_OK && lua_toboolean(L, -1);
     lua_pop(L, 1);
+    dog.is_polling = false;
     return asks;
 }
 
@@ -92,6 +95,32 @@ lua_State *watchdog_follow(lua_State *thread) {
     dog.running = thread;
     if (thread && (dog.stopping || dog.lane_overran)) set_hook(thread, true);
     return before;
+}
+
+static bool start_apart(pthread_t *thread, void *(*work)(void *), void *context) {
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before); /* signals stay with the thread that runs Lua */
+    bool started = pthread_create(thread, NULL, work, context) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return started;
+}
+
+static bool ends_within_a_tick(pthread_t thread) {
+    struct timespec until;
+    clock_gettime(CLOCK_REALTIME, &until);
+    until.tv_nsec += TICK_MICROSECONDS * 1000L;
+    until.tv_sec += until.tv_nsec / NANOSECONDS, until.tv_nsec %= NANOSECONDS;
+    return pthread_timedjoin_np(thread, NULL, &until) == 0;
+}
+
+void watchdog_oversee(lua_State *L, void *(*work)(void *), void *context) {
+    pthread_t thread;
+    if (!dog.limit || !dog.limit->polls || !start_apart(&thread, work, context)) return (void)work(context);
+    while (!ends_within_a_tick(thread)) {
+        if (!dog.stopping) look_at_limits(L);
+        if (dog.stopping) raster_cancel(dog.raster);
+    }
 }
 
 void watchdog_lane(bool starts) { dog.in_lane = dog.lane_is_new = starts; }

@@ -11,6 +11,9 @@ void watchdog_open(lua_State *L, Raster *raster);
 /* Says which thread is about to run, and gives the one before. */
 lua_State *watchdog_follow(lua_State *thread);
 
+/* Calls `work`, which rasterizes and never touches Lua. If the limit polls, it goes on doing so meanwhile. */
+void watchdog_oversee(lua_State *L, void *(*work)(void *), void *context);
+
 /* The Lua engine calls this as each pixel or vertex starts, and with false when it has no more. */
 void watchdog_lane(bool starts);
 

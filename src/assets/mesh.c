@@ -28,6 +28,20 @@ bool mesh_add_attribute(Mesh *mesh, int first, int size, Error *error) {
     return true;
 }
 
+bool mesh_number_corners(Mesh *mesh, const Mesh *source, Error *error) {
+    if (!mesh_create(mesh, 3 * (int64_t)source->triangle_count, source->triangle_count, error)) return false;
+    for (int k = 0; k < VERTEX_INPUTS; k++) {
+        if (!mesh->plane[k] && !mesh_add_attribute(mesh, k, 1, error)) return false;
+        for (int v = 0; v < mesh->vertex_count; v++) mesh->plane[k][v] = source->plane[k][source->indices[v]];
+    }
+    float *handedness = mesh->plane[VERTEX_TANGENT + 3];
+    for (int v = 0; v < mesh->vertex_count; v++) {
+        mesh->indices[v] = (uint32_t)v;
+        handedness[v] = copysignf((float)(v % 3 + 1), handedness[v]);
+    }
+    return mesh_finish(mesh, error);
+}
+
 void mesh_release(Mesh *mesh) {
     for (int k = 0; k < VERTEX_INPUTS; k++)
         if (mesh->owns[k]) free(mesh->plane[k]);

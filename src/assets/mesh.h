@@ -22,6 +22,8 @@ bool mesh_add_attribute(Mesh *mesh, int first, int size, Error *error);
 
 /* Finds the bounds, and supplies the attributes that were not added. */
 bool mesh_finish(Mesh *mesh, Error *error);
+/* Copies a mesh so that no corner is shared. The size of each tangent's w says which corner it is: 1, 2 or 3. */
+bool mesh_number_corners(Mesh *mesh, const Mesh *source, Error *error);
 void mesh_release(Mesh *mesh);
 
 void mesh_get(const Mesh *mesh, int first, int size, uint32_t vertex, float *value);

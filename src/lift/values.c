@@ -2,6 +2,7 @@
 #include "lift/lifter.h"
 
 #include "value/value.h"
+#include <assert.h>
 #include <stdlib.h>
 
 enum { MAX_SELECT_DEPTH = 6 };
@@ -95,6 +96,7 @@ void value_operand(Lifter *l, const Value *value, Operand *operand) {
 }
 
 Scalar float_part(const Value *number) {
+    assert(number->flag != ALWAYS || number->part[AS_INTEGER].node);
     return number->flag == ALWAYS ? s_to_float(number->part[AS_INTEGER]) : number->part[AS_FLOAT];
 }
 

@@ -1,4 +1,4 @@
-/* Draws rectangles and text onto 32-bit pixels. */
+/* Draws rectangles, lines, pictures and text onto 32-bit pixels. */
 #pragma once
 
 #include "base/error.h"
@@ -19,7 +19,17 @@ typedef struct {
     uint8_t rgba[4];
 } Ink;
 
+typedef struct {
+    float x, y;
+} Point;
+
 void canvas_fill(const Canvas *canvas, Box box, Ink ink);
+
+/* Smooth, with round ends; one of no length is a disc. */
+void canvas_line(const Canvas *canvas, Point from, Point to, float width, Ink ink);
+
+/* Stretches a picture, whose pixels have red in the low byte, over the box. */
+void canvas_picture(const Canvas *canvas, Box box, const uint32_t *rgba, int width, int height);
 
 /* Paints through a mask of one byte for each pixel of the box. */
 void canvas_stencil(const Canvas *canvas, Box box, const uint8_t *mask, Ink ink);

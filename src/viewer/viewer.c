@@ -1,8 +1,9 @@
 #include "viewer/viewer.h"
 
 #include "value/value.h"
+#include "viewer/events.h"
 #include "viewer/font.h"
-#include <SDL.h>
+#include <math.h>
 
 static const Kind window_kind = {"window"};
 
@@ -26,9 +27,8 @@ static Window *check_drawing(lua_State *L) {
     return window;
 }
 
-static int check_int(lua_State *L, int index) {
-    return (int)SDL_floor(SDL_clamp(luaL_checknumber(L, index), -1e6, 1e6));
-}
+static float check_float(lua_State *L, int index) { return (float)fmin(fmax(luaL_checknumber(L, index), -1e6), 1e6); }
+static int check_int(lua_State *L, int index) { return (int)floorf(check_float(L, index)); }
 static Box check_box(lua_State *L, int first) {
     return (Box){check_int(L, first), check_int(L, first + 1), check_int(L, first + 2), check_int(L, first + 3)};
 }
@@ -71,12 +71,25 @@ static int l_image(lua_State *L) {
     const Window *window = check_drawing(L);
     const Image *image = &((const Picture *)userdata_check(L, 2, &picture_kind))->image;
     luaL_argcheck(L, image->format == PIXELS_BYTE, 2, "a picture of bytes expected");
-    Box box = check_box(L, 3);
-    SDL_Surface *source = SDL_CreateRGBSurfaceWithFormatFrom(image->pixels, image->width, image->height, 32,
-                                                             image->width * 4, SDL_PIXELFORMAT_BGR888);
-    if (!source) return luaL_error(L, "%s", SDL_GetError());
-    SDL_BlitScaled(source, NULL, window->surface, &(SDL_Rect){box.x, box.y, box.width, box.height});
-    SDL_FreeSurface(source);
+    canvas_picture(&window->canvas, check_box(L, 3), image->pixels, image->width, image->height);
+    return 0;
+}
+
+/* clip(x, y, width, height) keeps what follows inside that box. */
+static int l_clip(lua_State *L) {
+    Window *window = check_drawing(L);
+    Box box = check_box(L, 2);
+    SDL_Rect in;
+    if (!SDL_IntersectRect(&(SDL_Rect){box.x, box.y, box.width, box.height}, &window->surface->clip_rect, &in))
+        in = (SDL_Rect){0};
+    window->canvas.clip = (Box){in.x, in.y, in.w, in.h};
+    return 0;
+}
+
+/* line(x, y, to x, to y, width, ink) */
+static int l_line(lua_State *L) {
+    canvas_line(&check_drawing(L)->canvas, (Point){check_float(L, 2), check_float(L, 3)},
+                (Point){check_float(L, 4), check_float(L, 5)}, check_float(L, 6), check_ink(L, 7));
     return 0;
 }
 
@@ -113,36 +126,11 @@ static int l_set_title(lua_State *L) {
     return 0;
 }
 
-static int push_numbers(lua_State *L, const char *name, const int *numbers, int count) {
-    lua_pushstring(L, name);
-    for (int k = 0; k < count; k++) lua_pushinteger(L, numbers[k]);
-    return 1 + count;
-}
-
-/* Gives 0 for an event that scripts need not hear of. */
-static int push_event(lua_State *L, const SDL_Event *event) {
-    switch (event->type) {
-    case SDL_QUIT: return push_numbers(L, "quit", NULL, 0);
-    case SDL_MOUSEMOTION: return push_numbers(L, "move", (int[]){event->motion.x, event->motion.y}, 2);
-    case SDL_MOUSEBUTTONDOWN:
-    case SDL_MOUSEBUTTONUP:
-        return push_numbers(L, event->button.state ? "press" : "release",
-                            (int[]){event->button.x, event->button.y, event->button.button}, 3);
-    case SDL_MOUSEWHEEL: return push_numbers(L, "wheel", &event->wheel.y, 1);
-    case SDL_KEYDOWN: return lua_pushliteral(L, "key"), lua_pushstring(L, SDL_GetKeyName(event->key.keysym.sym)), 2;
-    case SDL_WINDOWEVENT:
-        if (event->window.event == SDL_WINDOWEVENT_EXPOSED || event->window.event == SDL_WINDOWEVENT_SIZE_CHANGED)
-            return push_numbers(L, "expose", NULL, 0);
-        return 0;
-    default: return 0;
-    }
-}
-
-/* next_event(seconds to wait) gives a name and its details, or nothing. */
+/* next_event(seconds to wait) gives a table, or nothing. */
 static int l_next_event(lua_State *L) {
     check_window(L)->surface = NULL;
     int wait = (int)(luaL_checknumber(L, 2) * 1000), results = 0;
-    for (SDL_Event event; !results && SDL_WaitEventTimeout(&event, wait); wait = 0) results = push_event(L, &event);
+    for (SDL_Event event; !results && SDL_WaitEventTimeout(&event, wait); wait = 0) results = event_push(L, &event);
     return results;
 }
 
@@ -174,16 +162,10 @@ static int l_open_window(lua_State *L) {
 }
 
 void viewer_open(lua_State *L) {
-    static const luaL_Reg methods[] = {{"begin", l_begin},
-                                       {"image", l_image},
-                                       {"fill", l_fill},
-                                       {"text", l_text},
-                                       {"present", l_present},
-                                       {"set_title", l_set_title},
-                                       {"next_event", l_next_event},
-                                       {"close", l_close},
-                                       {"__gc", l_close},
-                                       {0}};
+    static const luaL_Reg methods[] = {{"begin", l_begin},     {"image", l_image},         {"clip", l_clip},
+                                       {"fill", l_fill},       {"line", l_line},           {"text", l_text},
+                                       {"present", l_present}, {"set_title", l_set_title}, {"next_event", l_next_event},
+                                       {"close", l_close},     {"__gc", l_close},          {0}};
     userdata_define(L, &window_kind, methods, 0);
     lua_pushvalue(L, -1);
     lua_setfield(L, -2, "__index");

@@ -1,0 +1,44 @@
+-- The time that shaders see: it runs, pauses, steps and jumps.
+local native = require "native"
+
+---@class Clock
+---@field time number
+---@field frame integer
+---@field start number
+---@field is_paused boolean
+---@field ticked_at number
+local Clock = { STEP = 1 / 60 }
+Clock.__index = Clock
+
+---@param start number
+---@return Clock
+function Clock.new(start)
+  return setmetatable({ time = start, frame = 0, start = start, is_paused = false, ticked_at = native.clock() }, Clock)
+end
+
+---@param runs boolean false while nothing on show depends on the time
+function Clock:tick(runs)
+  local now = native.clock()
+  if runs and not self.is_paused then
+    self.time, self.frame = self.time + now - self.ticked_at, self.frame + 1
+  end
+  self.ticked_at = now
+end
+
+function Clock:toggle()
+  self.is_paused, self.ticked_at = not self.is_paused, native.clock()
+end
+
+---@param time number
+function Clock:jump(time)
+  self.time, self.frame = time, math.max(math.floor((time - self.start) / Clock.STEP + 0.5), 0)
+  self.ticked_at = native.clock()
+end
+
+---@param frames integer
+function Clock:step(frames)
+  self.is_paused = true
+  self:jump(self.time + frames * Clock.STEP)
+end
+
+return Clock

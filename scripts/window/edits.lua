@@ -1,0 +1,149 @@
+-- The values that the user has given to properties. One lasts until its default or its type is edited.
+local native = require "native"
+local errors = require "core.errors"
+local material = require "core.material"
+local objects = require "window.objects"
+local properties = require "core.properties"
+local scene = require "core.scene"
+local texture = require "core.texture"
+
+---@class Edits
+---@field by_object table<integer, table<string, { value: any, of: string }>> a texture's value is its path
+local Edits = {}
+Edits.__index = Edits
+
+---@class Field
+---@field name string
+---@field declared any
+---@field default any as the file and the command line leave it
+---@field value any
+---@field is_edited boolean
+
+---@return Edits
+function Edits.new() return setmetatable({ by_object = {} }, Edits) end
+
+---@param value any
+---@return string
+local function spelled(value)
+  local kind = native.kind_of(value)
+  if kind == "texture" then return "texture " .. (texture.names[value] or "") end
+  if kind == "table" or kind == "function" or kind == "image" then return kind end
+  return ("%s %s %s"):format(math.type(value) or kind, native.is_color(value), value)
+end
+
+--- What an edit replaces. An object's own value counts, unless `update` may be moving it.
+---@param shot Shot
+---@param object table
+---@param name string
+---@return string
+local function replaced(shot, object, name)
+  local declared, place = (object.material.properties or {})[name], material.places[object.material]
+  local own = not shot.scene.update and type(object.properties) == "table" and object.properties[name]
+  local options = properties.is_choice(declared) and table.concat(declared, "\n") or ""
+  return table.concat(
+    { place and place.source or "", options, spelled(properties.default(declared)), spelled(own) },
+    "\n"
+  )
+end
+
+---@param shot Shot
+---@param object table
+---@return table<string, any> values the object's own, under those of the command line
+local function given_values(shot, object)
+  local values, forced = {}, shot.options.properties
+  for _, layer in ipairs { object.properties or {}, forced and forced(object.material) or {} } do
+    for name, value in pairs(layer) do
+      values[name] = value
+    end
+  end
+  return values
+end
+
+---@param shot Shot
+---@param object table
+---@param number integer
+---@return table<string, any>
+function Edits:values(shot, object, number)
+  local values = given_values(shot, object)
+  for name, edit in pairs(self.by_object[number] or {}) do
+    if edit.of == replaced(shot, object, name) then values[name] = edit.value end
+  end
+  return values
+end
+
+--- Forgets the edits that a reload has outdated.
+---@param shot Shot
+function Edits:follow(shot)
+  for number, edits in pairs(self.by_object) do
+    local object = objects.find(shot.scene, number) or {}
+    for name, edit in pairs(edits) do
+      if not material.is(object.material) or edit.of ~= replaced(shot, object, name) then edits[name] = nil end
+    end
+    if not next(edits) then self.by_object[number] = nil end
+  end
+end
+
+--- Raises if the property cannot have that value.
+---@param shot Shot
+---@param number integer
+---@param name string
+---@param value any nil for the default
+function Edits:set(shot, number, name, value)
+  local object, edits = assert(objects.find(shot.scene, number)), self.by_object[number] or {}
+  if value ~= nil then material.coerce(object.material, name, value, scene.places[shot.scene]) end
+  edits[name] = value ~= nil and { value = value, of = replaced(shot, object, name) } or nil
+  self.by_object[number] = next(edits) and edits or nil
+end
+
+---@type table<Material, table<string, integer>>
+local offsets = setmetatable({}, { __mode = "k" })
+
+--- A table has no order, so this looks for where each name is given its value in the text.
+---@param used Material
+---@return string[]
+local function names_in_order(used)
+  local names, place = native.keys(used.properties or {}), material.places[used]
+  if not offsets[used] then
+    local lines = place and errors.lines(place.source) or {}
+    local function code_from(line) return (table.concat(lines, "\n", line):gsub("%-%-[^\n]*", "")) end
+    local text = (code_from(place and place.line or 1):match "properties%s*=(.*)" or "") .. code_from(1)
+    offsets[used] = {}
+    for at, name in text:gmatch "()([%w_]+)[\"']?%]?%s*=[^=]" do
+      offsets[used][name] = offsets[used][name] or at
+    end
+  end
+  local at = offsets[used]
+  table.sort(names, function(a, b)
+    if at[a] == at[b] then return a < b end
+    return (at[a] or math.huge) < (at[b] or math.huge)
+  end)
+  return names
+end
+
+---@param shot Shot
+---@param number integer
+---@return Field[]
+---@return Material?
+function Edits:fields(shot, number)
+  local object, fields = objects.find(shot.scene, number) or {}, {}
+  local used = object.material
+  if not material.is(used) then return fields end
+  local defaults, values = given_values(shot, object), self:values(shot, object, number)
+  local function settled(name, value)
+    local done, coerced = pcall(properties.coerce, used.properties, name, value, scene.places[shot.scene])
+    if done and value ~= nil and coerced ~= nil then return coerced end
+    return properties.default(used.properties[name])
+  end
+  for k, name in ipairs(names_in_order(used)) do
+    fields[k] = {
+      name = name,
+      declared = used.properties[name],
+      default = settled(name, defaults[name]),
+      value = settled(name, values[name]),
+      is_edited = (self.by_object[number] or {})[name] ~= nil,
+    }
+  end
+  return fields, used
+end
+
+return Edits

@@ -1,0 +1,79 @@
+-- The keys, and the sheet that lists them.
+local Ui = require "window.ui"
+local views = require "window.views"
+
+local keys = {}
+
+local LINE, SHEET_WIDTH, KEY_WIDTH = 20, 440, 150
+
+---@param studio Studio
+---@param frames integer
+local function step(studio, frames)
+  studio.stage.clock:step(frames)
+  studio.stage:touch()
+end
+
+---@param studio Studio
+local function rewind(studio)
+  studio.stage.clock:jump(studio.stage.clock.start)
+  studio.stage:touch()
+end
+
+--- What each does to the open file, under SDL's name for the key.
+---@type table<string, fun(studio: Studio)>
+keys.actions = {
+  F = function(studio) studio:frame_model() end,
+  Home = function(studio) studio:reset_looking() end,
+  M = function(studio) studio:set_mesh(nil) end,
+  Space = function(studio) studio.stage:pause() end,
+  Left = function(studio) step(studio, -1) end,
+  Right = function(studio) step(studio, 1) end,
+  T = rewind,
+  L = function(studio) studio:toggle_lobe() end,
+  B = function(studio) studio:toggle_wipe() end,
+  R = function(studio) studio:reset_properties() end,
+  P = function(studio) studio:save_preset() end,
+  S = function(studio) studio:screenshot() end,
+  Tab = function(studio) studio.hides_panels = not studio.hides_panels end,
+  Escape = function(studio) studio:inspect(nil) end,
+}
+for k, name in ipairs(views.names) do
+  keys.actions[tostring(k)] = function(studio) studio:set_view(name) end
+end
+
+local SHEET = {
+  { "drag, wheel", "orbit, zoom" },
+  { "Shift+drag", "pan (or the middle button)" },
+  { "Ctrl+drag", "turn the lights (or the right button)" },
+  { "click", "inspect a pixel, select its object" },
+  { "F, Home", "frame the model, reset the view" },
+  { "M", "next mesh" },
+  { "1 to 6", table.concat(views.names, ", ") },
+  { "Space", "pause or play" },
+  { "Left, Right, T", "step back, step on, rewind" },
+  { "L", "lobe plot" },
+  { "B", "before and after" },
+  { "R, P", "reset properties, save a preset" },
+  { "S", "save a screenshot" },
+  { "G, C", "gallery, copy a bundled material" },
+  { "Tab", "hide the panels" },
+  { "H, Esc", "this list, close it or the inspector" },
+  { "Ctrl+Q", "quit" },
+}
+
+---@param ui Ui
+---@param close function
+function keys.paint_sheet(ui, close)
+  local width, height = SHEET_WIDTH + 2 * Ui.PAD + Ui.ROW, #SHEET * LINE + 2 * Ui.PAD
+  local box = Ui.box(math.max((ui.width - width) // 2, 0), math.max((ui.height - height) // 2, 0), width, height)
+  ui:fill(Ui.box(box.x - 1, box.y - 1, width + 2, height + 2), Ui.WELL)
+  ui:fill(box, Ui.PANEL)
+  for k, entry in ipairs(SHEET) do
+    local y = box.y + Ui.PAD + (k - 1) * LINE
+    ui:text(entry[1], Ui.box(box.x + Ui.PAD, y, KEY_WIDTH, LINE), { ink = Ui.ACCENT })
+    ui:text(entry[2], Ui.box(box.x + KEY_WIDTH, y, width - KEY_WIDTH - Ui.PAD, LINE))
+  end
+  ui:region(ui, { click = close })
+end
+
+return keys

@@ -1,0 +1,45 @@
+-- Where each panel of an open file goes.
+local Ui = require "window.ui"
+local paint_banner = require "window.banner"
+local paint_inspector = require "window.inspector"
+local paint_sidebar = require "window.sidebar"
+local paint_status = require "window.status"
+local viewport = require "window.viewport"
+
+local layout = {}
+
+local SIDEBAR, STATUS = 280, 28
+local NARROWEST, LOWEST = 560, 240 -- a smaller window is all picture
+local INSPECTOR_WIDTH = 800 -- under which it runs on over the sidebar
+
+---@param ui Ui
+---@param studio Studio
+---@return Box
+function layout.picture(ui, studio)
+  if studio.hides_panels or ui.width < NARROWEST or ui.height < LOWEST then return Ui.box(0, 0, ui.width, ui.height) end
+  return Ui.box(0, 0, ui.width - SIDEBAR, ui.height - STATUS)
+end
+
+---@param ui Ui
+---@param studio Studio
+---@param news string?
+function layout.paint(ui, studio, news)
+  local box, problem = layout.picture(ui, studio), studio:problem()
+  viewport.paint(ui, studio, box)
+  if box.width < ui.width then
+    paint_sidebar(ui, studio, Ui.box(box.width, 0, SIDEBAR, box.height))
+    paint_status(ui, studio, Ui.box(0, box.height, ui.width, STATUS))
+  end
+  local free = Ui.box(0, 0, box.width, box.height)
+  local notice = studio.nan_origin or studio.display.notice
+  if problem or notice then
+    free.height = free.height - paint_banner(ui, free, problem or notice, problem and Ui.ERROR or Ui.NOTICE)
+  end
+  if news then free.height = free.height - paint_banner(ui, free, news, Ui.ACCENT) end
+  if studio.answer then
+    free.width = box.width < INSPECTOR_WIDTH and ui.width or box.width
+    paint_inspector(ui, studio, free, viewport.pin(ui, studio))
+  end
+end
+
+return layout

@@ -1,0 +1,92 @@
+-- The panel beside the picture: properties, presets, views, meshes and the lobe.
+local native = require "native"
+local Ui = require "window.ui"
+local material = require "core.material"
+local paint_field = require "window.fields"
+local presets = require "window.presets"
+local views = require "window.views"
+local widgets = require "window.widgets"
+
+--- Paints from `row` down, and gives the height that it took.
+---@alias Section fun(ui: Ui, studio: Studio, row: Box): number
+
+---@type Section
+local function property_section(ui, studio, row)
+  local fields, y = studio.stage:fields(), row.y
+  for _, field in ipairs(fields) do
+    y = y + paint_field(ui, studio, field, Ui.box(row.x, y, row.width, 0)) + Ui.GAP
+  end
+  if #fields == 0 then
+    ui:text("No properties.", Ui.box(row.x, y, row.width, Ui.ROW), { ink = Ui.DIM })
+    return Ui.ROW
+  end
+  local chips = {
+    { label = "reset all", click = function() studio:reset_properties() end },
+    { label = "save preset", click = function() studio:save_preset() end },
+  }
+  for _, name in ipairs(studio.presets) do
+    chips[#chips + 1] = { label = name:sub(1, -#presets.ENDING - 1), click = function() studio:load_preset(name) end }
+  end
+  return y + Ui.GAP + widgets.chips(ui, Ui.box(row.x, y + Ui.GAP, row.width, 0), chips) - row.y
+end
+
+---@type Section
+local function view_section(ui, studio, row)
+  local chips, stage = {}, studio.stage
+  for k, name in ipairs(views.names) do
+    local is_on = name == stage.view and not stage.shown_local
+    chips[k] = { label = name, is_on = is_on, click = function() studio:set_view(name) end }
+  end
+  chips[#chips + 1] = { label = "wipe", is_on = studio.display.compares, click = function() studio:toggle_wipe() end }
+  chips[#chips + 1] = { label = "lobe", is_on = studio.lobe ~= nil, click = function() studio:toggle_lobe() end }
+  return widgets.chips(ui, row, chips)
+end
+
+---@type Section
+local function mesh_section(ui, studio, row)
+  local chips = {}
+  for k, name in ipairs(native.shapes) do
+    chips[k] = { label = name, is_on = name == studio:mesh_name(), click = function() studio:set_mesh(name) end }
+  end
+  return widgets.chips(ui, row, chips)
+end
+
+---@type Section
+local function lobe_section(ui, studio, row)
+  studio.lobe:paint(ui, Ui.box(row.x, row.y, row.width, row.width / 2))
+  return row.width / 2 + Ui.ROW
+end
+
+---@param ui Ui
+---@param studio Studio
+---@param box Box
+return function(ui, studio, box)
+  local stage, scroll = studio.stage, studio.scroll.sidebar or 0
+  local y = box.y + Ui.GAP - scroll
+  local function section(title, paint)
+    local row = Ui.box(box.x + Ui.PAD, y, box.width - 2 * Ui.PAD, Ui.ROW)
+    ui:text(title, row, { ink = Ui.DIM, size = Ui.CAPTION })
+    y = y + Ui.ROW + paint(ui, studio, Ui.box(row.x, y + Ui.ROW, row.width, 0)) + Ui.PAD
+  end
+  ui:clip(box)
+  ui:fill(box, Ui.PANEL)
+  local is_scene = stage.take and not material.is(stage.take.loaded)
+  if studio.lobe then section("LOBE", lobe_section) end
+  section(is_scene and ("OBJECT %d · %s"):format(stage.selected, studio:stem()) or "PROPERTIES", property_section)
+  section("VIEW", view_section)
+  if studio:has_preview_mesh() then section("MESH", mesh_section) end
+  local height = y + scroll - box.y
+  local function scroll_by(notches)
+    studio.scroll.sidebar = clamp(scroll - notches * 2 * Ui.ROW, 0, math.max(height - box.height, 0))
+  end
+  scroll_by(0)
+  table.insert(
+    ui.regions,
+    1,
+    { x = box.x, y = box.y, width = box.width, height = box.height, reach = box, wheel = scroll_by }
+  )
+  if height > box.height then
+    ui:fill(Ui.box(box.x + box.width - 4, box.y + scroll / height * box.height, 2, box.height ^ 2 / height), Ui.DIM)
+  end
+  ui:clip()
+end

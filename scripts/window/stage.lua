@@ -1,0 +1,210 @@
+-- One live file, and all that the user has done to it: the camera, the time, the properties and the view.
+local native = require "native"
+local Clock = require "window.clock"
+local Edits = require "window.edits"
+local Live = require "core.live"
+local Orbit = require "window.orbit"
+local errors = require "core.errors"
+local files = require "core.files"
+local frame = require "core.frame"
+local material = require "core.material"
+local mesh = require "core.mesh"
+local objects = require "window.objects"
+local render = require "core.render"
+local show = require "debugging.show"
+local subject = require "commands.subject"
+local views = require "window.views"
+
+local TRIAL_SIDE = 8
+
+--- One good load of a file.
+---@class Take: Shot
+---@field loaded Material|Scene
+---@field project Project
+---@field updated_at number?
+---@field is_animated boolean?
+---@field bounds { center: float3, radius: number }?
+
+---@class Stage
+---@field path string
+---@field given table<string, any> the command line
+---@field live Live
+---@field take Take?
+---@field earlier Take? of the save before
+---@field other Stage? a second file, to compare with
+---@field orbit Orbit
+---@field clock Clock
+---@field edits Edits
+---@field view string one of views.names
+---@field shown_local string? as for --show
+---@field mesh string?
+---@field mouse float4 in the pixels of a full picture
+---@field selected integer an object's number
+---@field version integer rises with every change to the picture
+---@field changed_at number? when the save that is not yet on show was noticed
+local Stage = {}
+Stage.__index = Stage
+
+---@param path string
+---@param given table<string, any>
+---@return Stage
+function Stage.open(path, given)
+  subject.check_openable(path)
+  local self = setmetatable({
+    path = path,
+    given = given,
+    orbit = Orbit.new(),
+    clock = Clock.new(render.defaults.time),
+    edits = Edits.new(),
+    view = "shaded",
+    mesh = given.mesh,
+    mouse = float4(0),
+    selected = 1,
+    version = 0,
+  }, Stage)
+  self.live = Live.new(path, given.trust, function(loaded) self:accept(loaded) end)
+  return self
+end
+
+function Stage:touch() self.version = self.version + 1 end
+
+--- A load takes over only once it has drawn a tiny picture.
+---@param loaded Material|Scene
+function Stage:accept(loaded)
+  local take = subject.shot(loaded, self.given) --[[@as Take]]
+  take.loaded, take.project = loaded, files.project
+  self:update(take)
+  self:draw(take, native.new_image(TRIAL_SIDE, TRIAL_SIDE), { samples = 1 })
+  self.earlier = self.take and self.take.loaded ~= loaded and self.take or nil -- a patched scene has no earlier self
+  self.take = take
+  self.edits:follow(take)
+  self:touch()
+end
+
+--- Reloads what has been saved.
+function Stage:poll()
+  local now = native.clock()
+  if self.live:poll() then self.changed_at = now end
+  if self.other and self.other.live:poll() then self:touch() end
+  if self.take then self.take.project:enter() end
+end
+
+---@return boolean
+function Stage:has_save() return #self.live.watch:changes() > 0 end
+
+---@return Take? before what the wipe shows on its left
+function Stage:before()
+  if self.other then return self.other.take end
+  return self.earlier
+end
+
+---@return boolean
+function Stage:is_playing() return self.take ~= nil and self.take.is_animated == true and not self.clock.is_paused end
+
+function Stage:pause()
+  self.clock:toggle()
+  self:touch()
+end
+
+--- Once for each time, however often it is drawn.
+---@param take Take
+function Stage:update(take)
+  if take.updated_at == self.clock.time then return end
+  take.updated_at = self.clock.time
+  frame.update(take.scene, self.clock.time)
+end
+
+--- The scene and the options that draw it as the user has it.
+---@param take Take
+---@param changes table of FrameOptions, and `shrink`: how many times smaller than a full picture
+---@return Scene, FrameOptions
+function Stage:dressed(take, changes)
+  local options, orbit = frame.with(take.options, changes), self.orbit
+  options.time, options.frame, options.mouse = self.clock.time, self.clock.frame, self.mouse / (changes.shrink or 1)
+  options.camera = function(own) return orbit:move_camera(own) end
+  options.lamps = function(lamps) orbit:move_lamps(lamps) end
+  local shape = material.is(take.loaded) and self.mesh and mesh.named(self.mesh)
+  local is_wire = changes.view == views.by_name.wire
+  if not (shape or is_wire or next(self.edits.by_object)) then return take.scene, options end
+  options.properties = function() end -- the objects have the command line's values now
+  local function dress(object, number)
+    object.mesh = shape or object.mesh
+    if is_wire and native.kind_of(object.mesh) == "mesh" then object.mesh = views.numbered(object.mesh) end
+    if material.is(object.material) and type(object.properties or {}) == "table" then
+      object.properties = self.edits:values(take, object, number)
+    end
+  end
+  return objects.map(take.scene, dress), options
+end
+
+--- The compiler knows whether a shader reads the time. For the Lua engine, the text must tell.
+---@param project Project
+---@return boolean
+local function may_read_time(project)
+  for path in pairs(project.watch.seen) do
+    local text = errors.texts["@" .. path] or ""
+    if text:find "%f[%w_]time%f[^%w_]" or text:find "%f[%w_]frame%f[^%w_]" then return true end
+  end
+  return false
+end
+
+---@param take Take
+---@param image Image
+---@param changes table as for `dressed`
+---@param drawer function? instead of frame.draw
+---@return string[] notices
+function Stage:draw(take, image, changes, drawer)
+  changes.spec = changes.spec or {}
+  local shown, options = self:dressed(take, changes)
+  local notices = (drawer or frame.draw)(shown, image, options)
+  if take.is_animated == nil or changes.spec.reads_time then
+    take.is_animated = take.scene.update ~= nil
+      or changes.spec.reads_time == true
+      or changes.spec.runs_lua == true and may_read_time(take.project)
+  end
+  return notices
+end
+
+--- Draws in the chosen view.
+---@param take Take
+---@param image Image
+---@param changes table as for `dressed`
+---@return string[] notices
+function Stage:show(take, image, changes)
+  if self.shown_local and take == self.take then
+    return self:draw(take, image, changes, show.drawer(self.shown_local))
+  end
+  if self.view == "depth" then
+    take.bounds = take.bounds or self:bounds(take)
+    local reach, radius =
+      distance(self.orbit:move_camera(self.orbit.own).position, take.bounds.center), take.bounds.radius
+    views.depths.near, views.depths.far = math.max(reach - radius, 0) + 0.0, reach + radius
+  end
+  changes.view = views.by_name[self.view]
+  return self:draw(take, image, changes)
+end
+
+---@param take Take
+---@return { center: float3, radius: number }
+function Stage:bounds(take)
+  local least, most = objects.bounds((self:dressed(take, {})).objects)
+  local radius = least and distance(least, most) / 2 or 0
+  if not (radius > 0 and isfinite(radius)) then return { center = float3(0), radius = 1 } end
+  return { center = (least + most) / 2, radius = radius }
+end
+
+---@return Field[]
+---@return Material?
+function Stage:fields()
+  if not self.take then return {} end
+  return self.edits:fields(self.take, self.selected)
+end
+
+---@param name string
+---@param value any nil for the default
+function Stage:set(name, value)
+  self.edits:set(assert(self.take), self.selected, name, value)
+  self:touch()
+end
+
+return Stage

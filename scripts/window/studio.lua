@@ -1,0 +1,231 @@
+-- What the window shows of one file, and what its keys and buttons do.
+local native = require "native"
+local Display = require "window.display"
+local Lobe = require "window.lobe"
+local Orbit = require "window.orbit"
+local Stage = require "window.stage"
+local files = require "core.files"
+local material = require "core.material"
+local paths = require "core.paths"
+local presets = require "window.presets"
+local probe = require "debugging.probe"
+local subject = require "commands.subject"
+local texture = require "core.texture"
+
+local SCREENSHOT_SAMPLES = 4
+
+---@class Studio
+---@field stage Stage
+---@field display Display
+---@field tell fun(text: string)
+---@field lobe Lobe?
+---@field wipe number from 0 to 1 across the picture
+---@field pin float2? the inspected pixel
+---@field answer Probe?
+---@field nan_origin string?
+---@field examined_version integer?
+---@field opened string? the property whose picker is open, or which takes a dropped picture
+---@field picked float3? the picker's hue, saturation and value
+---@field presets string[]
+---@field hides_panels boolean?
+---@field scroll table<string, number?>
+local Studio = {}
+Studio.__index = Studio
+
+---@param path string
+---@param given table<string, any>
+---@param input Input
+---@param tell fun(text: string)
+---@return Studio
+function Studio.open(path, given, input, tell)
+  local stage = Stage.open(path, given)
+  local self = setmetatable({ stage = stage, display = Display.new(stage, input), tell = tell }, Studio)
+  self.wipe, self.scroll, self.presets = 0.5, {}, presets.list(presets.stem(path))
+  if given.against then self:compare_with(given.against) end
+  return self
+end
+
+---@param path string
+function Studio:compare_with(path)
+  self.stage.other, self.display.compares = Stage.open(path, { set = {}, trust = self.stage.given.trust }), true
+  self.stage:touch()
+end
+
+function Studio:toggle_wipe()
+  self.display.compares = not self.display.compares
+  self.stage.live.keeps_earlier = self.display.compares
+  if self.display.compares and not self.stage:before() then self.tell "The wipe appears with the next save." end
+  self.stage:touch()
+end
+
+function Studio:toggle_lobe() self.lobe = not self.lobe and Lobe.new() or nil end
+
+---@param name string
+function Studio:set_view(name)
+  self.stage.view, self.stage.shown_local = name, nil
+  self.stage:touch()
+end
+
+---@param name string as for --show; a second time undoes it
+function Studio:show_local(name)
+  self.stage.shown_local = self.stage.shown_local ~= name and name or nil
+  self.stage:touch()
+end
+
+---@return boolean
+function Studio:has_preview_mesh()
+  local loaded = self.stage.take and self.stage.take.loaded
+  return material.is(loaded) and not loaded.screen
+end
+
+---@return any
+function Studio:mesh_name() return self.stage.mesh or (self.stage.take.loaded.preview or {}).mesh or "sphere" end
+
+---@param name string? nil for the next one
+function Studio:set_mesh(name)
+  if not self:has_preview_mesh() then return self.tell "Only a material that is shown on a mesh can change it." end
+  for k, shape in ipairs(native.shapes) do
+    if not name and shape == self:mesh_name() then name = native.shapes[k % #native.shapes + 1] end
+  end
+  self.stage.mesh = name or native.shapes[1]
+  self.stage:touch()
+end
+
+function Studio:frame_model()
+  if not self.stage.take then return end
+  local bounds = self.stage:bounds(self.stage.take)
+  self.stage.orbit:frame(bounds.center, bounds.radius, self.display.width / self.display.height)
+  self.stage:touch()
+end
+
+function Studio:reset_looking()
+  self.stage.orbit = Orbit.new()
+  self.stage:touch()
+end
+
+function Studio:reset_properties()
+  self.stage.edits.by_object[self.stage.selected] = nil
+  self.stage:touch()
+end
+
+---@return string stem of the selected object's material
+function Studio:stem()
+  local place = material.places[select(2, self.stage:fields()) or false]
+  return presets.stem(place and place.source:match "^@(.*)" or self.stage.path)
+end
+
+function Studio:save_preset()
+  local values = self.stage:fields()
+  if #values == 0 then return self.tell "There are no properties to save." end
+  for _, field in ipairs(values) do
+    if field.value ~= field.declared then field.value = texture.names[field.value] or field.value end
+  end
+  self.tell("Saved " .. presets.save(self:stem(), values))
+  self.presets = presets.list(self:stem())
+end
+
+--- All of it, or if some of it does not fit, none.
+---@param path string
+function Studio:load_preset(path)
+  local stage, values = self.stage, {}
+  local used = select(2, stage:fields()) or error("There is no material to give a preset to.", 0)
+  for name, setting in pairs(subject.read_preset(path)) do
+    local value = material.coerce(used, name, setting.value, setting.place)
+    local is_path = native.kind_of(value) == "texture" and type(setting.value) == "string" and setting.value:find "[./]"
+    values[name] = is_path and files.absolute(files.locate(setting.value, setting.place)) or setting.value
+  end
+  self:reset_properties()
+  for name, value in pairs(values) do
+    stage:set(name, value)
+  end
+  self.tell("Loaded " .. paths.name(path))
+end
+
+--- It goes to the texture that was clicked last, or else the first.
+---@param path string
+function Studio:use_picture(path)
+  local name
+  for _, field in ipairs((self.stage:fields())) do
+    if native.kind_of(field.value) == "texture" and (not name or field.name == self.opened) then name = field.name end
+  end
+  if not name then return self.tell "This material has no texture property to take the picture." end
+  self.stage:set(name, files.absolute(path))
+end
+
+function Studio:screenshot()
+  local stage = self.stage
+  if not stage.take then return self.tell "There is no picture to save yet." end
+  local image = native.new_image(self.display.width, self.display.height)
+  stage:show(stage.take, image, { samples = stage.given.samples or SCREENSHOT_SAMPLES })
+  local name = presets.write_numbered(presets.stem(stage.path), ".png", "")
+  local saved, problem = native.save_image(image, name)
+  self.tell(saved and "Saved " .. name or problem)
+end
+
+--- Inspects a pixel, and selects its object.
+---@param pixel float2?
+function Studio:inspect(pixel)
+  self.pin, self.answer, self.examined_version, self.scroll.source = pixel, nil, nil, nil
+  if not pixel and self.stage.shown_local then self:show_local(self.stage.shown_local) end
+  if not pixel or not self.stage.take then return end
+  self:examine()
+  if self.answer and self.answer.object then
+    self.stage.selected = self.answer.object
+    self.presets = presets.list(self:stem())
+  end
+end
+
+---@return string?
+function Studio:find_nan()
+  local stage, spec = self.stage, { finds_unsound = true }
+  local image = native.new_image(self.display.width, self.display.height)
+  stage:draw(stage.take, image, { samples = 1, spec = spec })
+  if not spec.first_unsound then return "No pixel is NaN or infinite." end
+  local shown, options = stage:dressed(stage.take, { samples = 1 })
+  return probe.unsound(shown, image, options, spec.first_unsound)
+end
+
+--- Brings the inspected pixel and the origin of NaN up to date.
+function Studio:examine()
+  local stage, display = self.stage, self.display
+  local seconds, problem = display:attempt(function() return display:has_input() and self.answer ~= nil end, function()
+    self.nan_origin = stage.view == "nan" and self:find_nan() or nil
+    if not self.pin then return end
+    self.pin = min(self.pin, float2(display.width - 1, display.height - 1))
+    local shown, options = stage:dressed(stage.take, { samples = 1 })
+    self.answer = probe.pixel(shown, display, options, math.floor(self.pin.x), math.floor(self.pin.y))
+  end)
+  self.examined_version = seconds and stage.version or nil
+  if problem then self.answer = nil end
+end
+
+---@return boolean
+function Studio:needs_examining()
+  return self.examined_version ~= self.stage.version
+    and (self.pin ~= nil or self.stage.view == "nan" or self.nan_origin ~= nil)
+    and (self.display:is_resting() or self.stage:is_playing())
+end
+
+---@return number seconds until there is work
+function Studio:due()
+  local has_work = self.stage.take
+    and (self:needs_examining() or self.lobe and (self.lobe.pending > 0 or not self.lobe.version))
+  return has_work and 0 or self.display:due()
+end
+
+--- Does one short piece of work.
+function Studio:advance()
+  local stage, lobe = self.stage, self.lobe
+  if self.display:due() <= 0 then self.display:advance() end
+  if lobe and lobe.version ~= stage.version then lobe:restart(stage) end
+  if lobe and lobe.pending > 0 then lobe:advance(stage) end
+  if self:needs_examining() and not self.display.input.held then self:examine() end
+end
+
+---@return string?
+function Studio:problem()
+  local other = self.stage.other
+  return self.stage.live:settled_problem() or other and other.live:settled_problem() or self.display.problem
+end
+
+return Studio

@@ -1,0 +1,41 @@
+#include "viewer/events.h"
+
+static void set_integer(lua_State *L, const char *name, int value) {
+    lua_pushinteger(L, value), lua_setfield(L, -2, name);
+}
+
+static int push(lua_State *L, const char *name, const char *text, int modifiers) {
+    lua_newtable(L);
+    lua_pushstring(L, name), lua_setfield(L, -2, "name");
+    lua_pushstring(L, text), lua_setfield(L, -2, "text");
+    lua_pushboolean(L, modifiers & KMOD_SHIFT), lua_setfield(L, -2, "shift");
+    lua_pushboolean(L, modifiers & KMOD_CTRL), lua_setfield(L, -2, "control");
+    return 1;
+}
+
+static int push_pointer(lua_State *L, const char *name, int x, int y, const char *detail, int value) {
+    push(L, name, NULL, SDL_GetModState());
+    set_integer(L, "x", x), set_integer(L, "y", y), set_integer(L, detail, value);
+    return 1;
+}
+
+int event_push(lua_State *L, const SDL_Event *event) {
+    switch (event->type) {
+    case SDL_QUIT: return push(L, "quit", NULL, 0);
+    case SDL_MOUSEMOTION:
+        return push_pointer(L, "move", event->motion.x, event->motion.y, "held", (int)event->motion.state);
+    case SDL_MOUSEBUTTONDOWN:
+    case SDL_MOUSEBUTTONUP:
+        return push_pointer(L, event->button.state ? "press" : "release", event->button.x, event->button.y, "button",
+                            event->button.button);
+    case SDL_MOUSEWHEEL: return push(L, "wheel", NULL, 0), set_integer(L, "notches", event->wheel.y), 1;
+    case SDL_KEYDOWN: return push(L, "key", SDL_GetKeyName(event->key.keysym.sym), event->key.keysym.mod);
+    case SDL_TEXTINPUT: return push(L, "text", event->text.text, 0);
+    case SDL_DROPFILE: return push(L, "drop", event->drop.file, 0), SDL_free(event->drop.file), 1;
+    case SDL_WINDOWEVENT:
+        if (event->window.event == SDL_WINDOWEVENT_EXPOSED || event->window.event == SDL_WINDOWEVENT_SIZE_CHANGED)
+            return push(L, "expose", NULL, 0);
+        return 0;
+    default: return 0;
+    }
+}

@@ -1,0 +1,8 @@
+/* SDL's events, as the tables that scripts/window/input.lua describes. */
+#pragma once
+
+#include <SDL.h>
+#include <lua.h>
+
+/* Gives 1 if it pushed a table, and 0 for an event that scripts need not hear of. */
+int event_push(lua_State *L, const SDL_Event *event);
