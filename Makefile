@@ -12,7 +12,7 @@ MAKEFLAGS += $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc))
 
 # These are looked up at first use, after any missing package has been installed.
 once = $(eval $(1) := $(2))$($(1))
-LIBRARIES = lua5.4 sdl2 stb fontconfig
+LIBRARIES = lua5.4 sdl2 stb assimp fontconfig
 LLVM_CONFIG ?= $(shell scripts/packages.sh llvm-config)
 INCLUDES = $(call once,INCLUDES,$(patsubst -I%,-isystem%,$(shell pkg-config --cflags $(LIBRARIES) cglm) -I$(shell $(LLVM_CONFIG) --includedir)))
 LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) $(shell $(LLVM_CONFIG) --ldflags --libs) -lm -pthread
@@ -61,7 +61,10 @@ run: all
 	@if [ -n "$$DISPLAY$$WAYLAND_DISPLAY" ]; then $(BUILD)/moonlit "$(FILE)"; else \
 	  $(BUILD)/moonlit render "$(FILE)" -o $(BUILD)/preview.png && echo "No display, so the picture is in $(BUILD)/preview.png"; fi
 
-test: all $(C_TESTS) packages-test
+$(BUILD)/drop_file: tests/c/drop_file.c | packages-test
+	@mkdir -p $(@D) && $(CC) $(WARNINGS) -o $@ $< -lX11
+
+test: all $(C_TESTS) $(BUILD)/drop_file packages-test
 	MOONLIT_BUILD=$(abspath $(BUILD)) $(BUILD)/moonlit test --trust --timeout 120 tests
 
 sanitize:
@@ -88,9 +91,10 @@ format:
 bench: all
 	$(BUILD)/moonlit run --trust tests/bench/all.lua
 
-assets: all
+assets: all packages-test
 	$(BUILD)/moonlit run scripts/tools/make_assets.lua
 	$(BUILD)/moonlit run scripts/tools/contact_sheet.lua $(sort $(wildcard materials/*.lua))
+	$(BUILD)/moonlit run --trust tests/window_picture.lua
 
 clean:
 	rm -rf $(BUILD)

@@ -33,6 +33,7 @@ build)
     need libsdl2-dev pkg-config sdl2
     need libcglm-dev pkg-config cglm
     need libstb-dev pkg-config stb
+    need libassimp-dev pkg-config assimp
     need libfontconfig-dev pkg-config fontconfig
     need fonts-dejavu-core sh -c 'fc-list :spacing=mono | grep -q .'
     [ -n "${LLVM_CONFIG:-}" ] || need llvm-dev llvm_config
@@ -40,6 +41,7 @@ build)
 test)
     need lua5.4 command -v lua5.4
     need xvfb command -v Xvfb
+    need libx11-dev pkg-config x11
     need xdotool command -v xdotool
     ;;
 lint)

@@ -4,13 +4,17 @@ local support = require "support"
 local Desktop = {}
 Desktop.__index = Desktop
 
-function Desktop.open(files, arguments, width, height)
+function Desktop.open(files, arguments, width, height, variables)
   local self = setmetatable({ folder = support.folder(files), width = width or 400, height = height or 300 }, Desktop)
   self.folder:start(
-    ("Xvfb -displayfd 1 -screen 0 %dx%dx24 -fbdir . -nolisten tcp >display 2>xvfb.log"):format(self.width, self.height)
+    ("Xvfb -displayfd 1 -screen 0 %dx%dx24 -fbdir . -noreset -nolisten tcp >display 2>xvfb.log"):format(
+      self.width,
+      self.height
+    )
   )
-  self.environment = "env -u WAYLAND_DISPLAY DISPLAY=:"
+  self.environment = "env --default-signal=INT -u WAYLAND_DISPLAY DISPLAY=:"
     .. support.wait_for("Xvfb", function() return (self.folder:read "display" or ""):match "(%d+)\n" end)
+  self.environment = self.environment .. " " .. (variables or "")
   local command = ("%s %s/moonlit %s --size %dx%d"):format(
     self.environment,
     support.build,
@@ -26,6 +30,7 @@ function Desktop.open(files, arguments, width, height)
     function() return (self.folder:read "id" or ""):match "(%d+)\n" end
   )
   table.insert(self.folder.started, self.id)
+  support.wait_for("the window", function() return self:window() end)
   return self
 end
 
@@ -50,6 +55,47 @@ function Desktop:shows(x, y, color)
     function() return distance(self:screen()(x, y), color) < 3 end
   )
 end
+
+function Desktop:click(x, y) self:input(("mousemove %d %d click --delay 0 1"):format(x, y)) end
+
+function Desktop:drag(x, y, to_x, to_y, button)
+  self:input(
+    ("mousemove %d %d mousedown %d mousemove %d %d mouseup %d"):format(x, y, button or 1, to_x, to_y, button or 1)
+  )
+end
+
+function Desktop:window()
+  return select(2, self.folder:shell(self.environment .. " xdotool search --onlyvisible --name moonlit")):match "%d+"
+end
+
+function Desktop:drop(name)
+  local command = "%s timeout 10 %s/drop_file %s %s/%s"
+  assert(self.folder:shell(command:format(self.environment, support.build, self:window(), self.folder.path, name)) == 0)
+end
+
+-- How many pixels of the box are near the colour.
+function Desktop:count(left, top, width, height, color)
+  local screen, count = self:screen(), 0
+  for y = top, top + height - 1 do
+    for x = left, left + width - 1 do
+      count = count + (distance(screen(x, y), color) < 40 and 1 or 0)
+    end
+  end
+  return count
+end
+
+function Desktop:has(left, top, width, height, color)
+  return support.wait_for(("%s near (%d, %d)"):format(color, left, top), function()
+    local count = self:count(left, top, width, height, color)
+    return count > 0 and count
+  end)
+end
+
+function Desktop:logs(text)
+  support.wait_for(text .. " in the log", function() return self.folder:read("log"):find(text, 1, true) end)
+end
+
+function Desktop:process(file) return support.read(("/proc/%s/%s"):format(self.id, file)) end
 
 function Desktop:status()
   return tonumber(

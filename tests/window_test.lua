@@ -20,7 +20,7 @@ describe("the window", function()
     support.holds(desktop.folder:read "log", "m.lua:2: ")
     local screen, lit = desktop:screen(), 0
     for x = 10, 399 do
-      for y = 260, 299 do
+      for y = 200, 299 do
         lit = lit + (screen(x, y).b > 150 and 1 or 0)
       end
     end
@@ -28,7 +28,7 @@ describe("the window", function()
     desktop.folder:write("m.lua", ball "float3(1, 0, 0)")
     desktop:shows(200, 120, RED)
     desktop:shows(1, 298, BLACK)
-    desktop:input "mousemove 9 9 key Escape"
+    desktop:input "mousemove 9 9 key ctrl+q"
     expect.equal(desktop:status(), 0)
   end)
 
@@ -43,6 +43,59 @@ describe("the window", function()
     desktop:shows(200, 20, GREEN)
     desktop.folder:write("m.lua", ball "i.normal.z > 0.7 and 0 or 1")
     desktop:shows(200, 20, float3(255))
+  end)
+
+  it("answers while a frame would take minutes, and draws it coarsely", function()
+    local slow = "(function() local s = i.uv.x for _ = 1, 300000 do s = sin(s) + 1 end return float3(s, 0, 0) end)()"
+    local desktop <close> = Desktop.open({ ["m.lua"] = ball(slow) }, "m.lua", 800, 600)
+    desktop:shows(260, 286, RED)
+    desktop:input "mousemove 9 9 sleep 0.3 key Tab"
+    desktop:shows(790, 590, BLACK)
+    desktop.folder:write("m.lua", ball "float3(0, 1, 0)")
+    desktop:shows(400, 300, GREEN)
+  end)
+
+  it("refines at rest, and then draws nothing", function()
+    local desktop <close> = Desktop.open({ ["m.lua"] = ball "float3(1, 0, 0)" }, "m.lua")
+    desktop:has(100, 40, 60, 60, float3(128, 0, 0)) -- an edge pixel that is half covered
+    local function ticks()
+      local user, system = desktop:process("stat"):match(("%S+ "):rep(13) .. "(%d+) (%d+)")
+      return user + system
+    end
+    support.wait_for("a rest", function()
+      local before = ticks()
+      os.execute "sleep 0.2"
+      return ticks() == before
+    end)
+  end)
+
+  for place, text in pairs {
+    ["at load"] = "while true do pcall(function() while true do end end) end",
+    ["in update"] = "return Scene { update = coroutine.wrap(function() while true do end end) }",
+    ["in the Lua engine"] = ball "pcall(function() while i.uv.x > -1 do count = 1 end end) and 1",
+  } do
+    it("takes a save, closing and Ctrl-C during an endless loop " .. place, function()
+      for _, ending in ipairs { "key", "signal" } do
+        local desktop <close> = Desktop.open({ ["m.lua"] = ball "float3(1, 0, 0)" }, "m.lua")
+        desktop:shows(200, 120, RED)
+        desktop.folder:write("m.lua", text)
+        os.execute "sleep 0.1"
+        desktop.folder:write("m.lua", ball "float3(0, 1, 0)")
+        desktop:shows(200, 120, GREEN)
+        desktop.folder:write("m.lua", text)
+        desktop:input(ending == "key" and "mousemove 9 9 sleep 0.1 key ctrl+q" or "sleep 0.1")
+        if ending == "signal" then support.shell("kill -INT " .. desktop.id) end
+        assert(desktop:status() <= 130)
+      end
+    end)
+  end
+
+  it("recovers from a file that is broken at the start, by a save, even an endless one", function()
+    local desktop <close> = Desktop.open({ ["m.lua"] = "while true do end" }, "m.lua")
+    desktop.folder:write("m.lua", "return Material {")
+    desktop:shows(1, 298, ERROR)
+    desktop.folder:write("m.lua", ball "float3(0, 1, 0)")
+    desktop:shows(200, 120, GREEN)
   end)
 
   it("says so where there is no display", function()

@@ -1,5 +1,6 @@
 -- Reads the command line.
 local native = require "native"
+local files = require "core.files"
 local spelling = require "core.spelling"
 
 local options = {}
@@ -41,6 +42,12 @@ local function size(text)
     "a size within the limit of 32,768 a side and 2^28 pixels"
 end
 
+local function shape_or_model(text)
+  if text:find "[./]" then return files.absolute(text) end
+  local shape, wanted = one_of(native.shapes)(text)
+  return shape, "a model's path or " .. wanted
+end
+
 local function assignment(text)
   local name, value = text:match "^([^=]+)=(.*)$"
   return name and { name, value }, "a name and a value, as in tint=1,0,0"
@@ -72,9 +79,9 @@ options.all = {
   { name = "preset", value = "FILE", help = "a Lua file that returns a table of properties" },
   {
     name = "mesh",
-    value = "NAME",
-    read = one_of(native.shapes),
-    help = "to show a material on: " .. table.concat(native.shapes, ", "),
+    value = "NAME|PATH",
+    read = shape_or_model,
+    help = "to show a material on: a model's file, " .. table.concat(native.shapes, ", "),
   },
   {
     name = "engine",

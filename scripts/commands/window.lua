@@ -8,6 +8,7 @@ local explain = require "core.explain"
 local keys = require "window.keys"
 local layout = require "window.layout"
 local limits = require "core.limits"
+local mesh = require "core.mesh"
 local paint_banner = require "window.banner"
 local paths = require "core.paths"
 local presets = require "window.presets"
@@ -69,9 +70,12 @@ end
 function Viewer:drop(path)
   local studio, extension = not self.gallery and self.studio, paths.extension(path)
   if studio and PICTURES[extension] then return studio:use_picture(path) end
+  if studio and mesh.formats[extension] then return studio:set_mesh(path) end
   if studio and path:lower():sub(-#presets.ENDING) == presets.ENDING then return studio:load_preset(path) end
   if extension == "lua" then return self:open(path) end
-  self:tell(paths.name(path) .. ": drop a Lua material, scene or preset, or a PNG or JPEG on an open material")
+  self:tell(
+    paths.name(path) .. ": drop a Lua material, scene or preset, or a model, a PNG or a JPEG on an open material"
+  )
 end
 
 ---@param event Event
@@ -130,8 +134,8 @@ function Viewer:turn()
   self:take_input()
   if not self.gallery then self.studio.stage:poll() end
   local shown = self.gallery or self.studio --[[@as Studio]]
-  local is_ready = self.gallery or self.studio.display.width
-  if is_ready and shown:due() <= 0 and not self.input.has_quit then
+  if self.is_dirty and (self.gallery or not self.studio.display:is_brisk()) then self:paint() end
+  if shown:due() <= 0 and not self.input.has_quit then
     self:try(shown.advance, shown)
     self.is_dirty = true
   end

@@ -74,7 +74,7 @@ function api.install(globals, project)
     function(fields) return scene.new(fields) end,
     { load = function(path) return project:load_scene(path) end }
   )
-  globals.Mesh = class("Mesh", mesh.new, mesh.shapes)
+  globals.Mesh = class("Mesh", mesh.new, mesh.makers)
   globals.Light = class("Light", nil, lights.constructors)
   globals.Image = class(
     "Image",

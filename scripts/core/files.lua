@@ -106,4 +106,25 @@ function files.make_folders(folder)
   return native.make_folder(folder)
 end
 
+-- What something still uses, so that a reload decodes only the files that have changed.
+local decoded = setmetatable({}, { __mode = "v" })
+
+--- A picture or a mesh that a script names.
+---@param name string
+---@param beside Place?
+---@param decode fun(path: string): any, string?
+---@return any
+function files.decoded(name, beside, decode)
+  local path = files.locate(name, beside)
+  local _, stamp, age = native.stat(path)
+  local key = ("%s %s %s"):format(decode, stamp, path)
+  local value, problem = decoded[key], nil
+  if not value then
+    value, problem = decode(path)
+  end
+  if not value then errors.raise_at(beside, "%s", problem) end
+  decoded[key] = age > 0.02 and value or nil -- a second save this soon could leave the same stamp
+  return value
+end
+
 return files

@@ -62,22 +62,9 @@ function methods.difference(self, other, tolerance)
   return { mean = found.total / (255 * 3 * self.width * self.height), worst = found.worst / 255, count = found.count }
 end
 
--- Pictures that something still uses, so that a reload decodes only the files that have changed.
-local loaded = setmetatable({}, { __mode = "v" })
-
 ---@param name string
 ---@param beside Place?
 ---@return Image
-function image.load(name, beside)
-  local path = files.locate(name, beside)
-  local _, stamp, age = native.stat(path)
-  local picture, problem = loaded[stamp .. path], nil
-  if not picture then
-    picture, problem = native.load_image(path)
-  end
-  if not picture then errors.raise_at(beside, "%s", problem) end
-  loaded[stamp .. path] = age > 0.02 and picture or nil -- a second save this soon could leave the same stamp
-  return picture
-end
+function image.load(name, beside) return files.decoded(name, beside, native.load_image) end
 
 return image

@@ -1,6 +1,8 @@
--- Meshes from lists, and the built-in shapes.
+-- Meshes from lists and from files, and the built-in shapes.
 local native = require "native"
 local errors = require "core.errors"
+local files = require "core.files"
+local paths = require "core.paths"
 local spelling = require "core.spelling"
 
 local mesh = {}
@@ -32,12 +34,52 @@ for index, name in ipairs(native.shapes) do
   end
 end
 
+mesh.formats = errors.set("obj", "gltf", "glb", "fbx", "ply", "stl")
+
+---@type table<Mesh, true>
+local from_files = setmetatable({}, { __mode = "k" })
+
+---@param path string
+---@return Mesh?, string?
+local function decode(path) return native.load_mesh(path, paths.extension(path)) end
+
 ---@param name string
----@return Mesh?
----@return string? problem
+---@return Mesh
+function mesh.load(name)
+  if type(name) ~= "string" or not mesh.formats[paths.extension(name)] then
+    errors.raise(
+      "Mesh.load reads .obj, .gltf, .glb, .fbx, .ply and .stl files, so it cannot read %s",
+      errors.describe(name)
+    )
+  end
+  local loaded = files.decoded(name, nil, decode)
+  from_files[loaded] = true
+  return loaded
+end
+
+---@type table<string, function>
+mesh.makers = { load = mesh.load }
+for name, make in pairs(mesh.shapes) do
+  mesh.makers[name] = make
+end
+
+---@param name string of a shape, or a model's path
+---@return Mesh
 function mesh.named(name)
+  if name:find "[./]" then return mesh.load(name) end
   if mesh.shapes[name] then return mesh.shapes[name]() end
-  return nil, ("there is no mesh '%s'%s"):format(name, spelling.advice(name, native.shapes))
+  return errors.raise("there is no mesh '%s'%s", name, spelling.advice(name, native.shapes))
+end
+
+--- Gives a preview's object its mesh. A model is centred, and scaled to fit the unit cube as the shapes do.
+---@param object table
+---@param shape Mesh
+function mesh.show_on(object, shape)
+  object.mesh = shape
+  if not from_files[shape] then return end
+  local size = shape.max - shape.min
+  local scale = 1 / math.max(size.x, size.y, size.z, 1e-30)
+  object.position, object.rotation, object.scale = (shape.min + shape.max) * (-scale / 2), nil, scale
 end
 
 return mesh

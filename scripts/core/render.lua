@@ -122,8 +122,7 @@ end
 function render.prepare(subject, given)
   local check = errors.checker(given == nil and {} or given, "what render is given"):only(OPTIONS)
   local shape = check:get("mesh", render.defaults.mesh, "mesh", "string")
-  local shown =
-    render.scene_of(subject, type(shape) == "string" and check:option("mesh", shape, mesh.shapes)() or shape)
+  local shown = render.scene_of(subject, type(shape) == "string" and mesh.named(shape) or shape)
   local width = check:integer("width", render.defaults.width or 1280, 1, MAX_SIDE)
   local height = check:integer("height", render.defaults.height or 720, 1, MAX_SIDE)
   local options = frame_options(check)

@@ -100,7 +100,9 @@ function scene.preview(shown, shape)
   end
   if type(object.mesh) == "string" then object.mesh = check:option("mesh", nil, mesh.shapes)() end
   if native.kind_of(object.mesh) ~= "mesh" then check:reject("mesh", 'a mesh, or the name of one, such as "torus"') end
-  object.mesh = shape or object.mesh
+  if shape or not (object.position or object.rotation or object.scale) then
+    mesh.show_on(object, shape or object.mesh)
+  end
   return scene.new(fields, place)
 end
 

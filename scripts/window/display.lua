@@ -3,6 +3,7 @@ local native = require "native"
 local Clock = require "window.clock"
 local explain = require "core.explain"
 local limits = require "core.limits"
+local material = require "core.material"
 local render = require "core.render"
 
 local BUDGET = 0.025 -- seconds for a moving frame's pixels, after which input may cancel it
@@ -80,7 +81,7 @@ function Display:draw(shrink, samples)
   local notices = stage:show(assert(stage.take), image, { samples = samples, shrink = shrink, fast = fast })
   local before, other = self.compares and stage:before(), nil
   if before then
-    other = native.new_image(width, height)
+    other, before.shape = native.new_image(width, height), material.is(before.loaded) and stage.take.shape or nil
     stage:show(before, other, { samples = samples, shrink = shrink })
   end
   render.tell(notices)
@@ -164,6 +165,12 @@ end
 
 ---@return boolean
 function Display:is_resting() return self.version == self.stage.version and self.finish ~= "coarse" end
+
+--- Whether the next picture is so near that input need not be answered before it.
+---@return boolean
+function Display:is_brisk()
+  return self.version ~= self.stage.version and self.shrink == 1 and (self.seconds or math.huge) < BUDGET
+end
 
 function Display:advance()
   if self.version ~= self.stage.version or self.stage:is_playing() then return self:draw_moving() end

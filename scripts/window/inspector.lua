@@ -6,12 +6,12 @@ local paths = require "core.paths"
 local probe = require "debugging.probe"
 
 local LINE, NUMBERS = 18, 32
-local SOURCE_PART = 0.56 -- of the width
 
 ---@class Listed
----@field text string
+---@field text string?
 ---@field number integer? of a line of source
 ---@field steps Step[]? the last that set each name
+---@field split number? where they start
 ---@field ink integer?
 
 ---@param value any
@@ -36,16 +36,43 @@ local function by_line(steps)
     files[step.file] = files[step.file] or {}
     local line = files[step.file][step.line] or {}
     files[step.file][step.line] = line
-    line[step.name] = line[step.name] or #line + 1
-    line[line[step.name]] = step
+    if step.name ~= "_" and type(step.value) ~= "table" then
+      line[step.name] = line[step.name] or #line + 1
+      line[line[step.name]] = step
+    end
   end
   return order, files
 end
 
+---@param step Step
+---@return string
+local function label(step) return step.name .. " " .. brief(step.value) end
+
+--- Values stand beside their line, and those that do not fit there go under it.
+---@param ui Ui
+---@param list Listed[]
+---@param line Listed
+---@param width number
+local function add_line(ui, list, line, width)
+  local steps, x = line.steps or {}, math.max(NUMBERS + ui:width_of(line.text, Ui.CAPTION) + Ui.PAD, width / 2)
+  list[#list + 1], line.steps, line.split = line, {}, x
+  for _, step in ipairs(steps) do
+    local needed = ui:width_of(label(step), Ui.CAPTION)
+    if x + needed > width then
+      x = width / 2
+      list[#list + 1] = { steps = {}, split = x }
+    end
+    table.insert(list[#list].steps, step)
+    x = x + needed + Ui.PAD
+  end
+end
+
 --- Each file is listed from just before its first step to just after its last.
+---@param ui Ui
 ---@param answer Probe
+---@param width number
 ---@return Listed[]
-local function listing(answer)
+local function listing(ui, answer, width)
   local list, origin = {}, answer.first_nan or {}
   list[#list + 1] = answer.error and { text = answer.error:match "[^\n]*", ink = Ui.ERROR }
   for _, text in ipairs(answer.prints) do
@@ -60,8 +87,8 @@ local function listing(answer)
     list[#list + 1] = { text = paths.name(file), ink = Ui.DIM }
     for number = math.max(first - 1, 1), math.min(last + 2, #lines) do
       local is_origin = origin.file == file and origin.line == number
-      list[#list + 1] =
-        { text = lines[number], number = number, steps = files[file][number], ink = is_origin and Ui.ERROR or nil }
+      local ink = is_origin and Ui.ERROR or nil
+      add_line(ui, list, { text = lines[number], number = number, steps = files[file][number], ink = ink }, width)
     end
   end
   for _, name in ipairs(native.keys(answer.inputs)) do
@@ -77,11 +104,10 @@ end
 local function paint_values(ui, studio, steps, room)
   local x, right = room.x, room.x + room.width
   for _, step in ipairs(steps) do
-    if x > right - 3 * ui.letter then return end
     local name = ("%s:%d"):format(step.name, step.line)
     local box, is_shown = Ui.box(x, room.y, right - x, LINE), studio.stage.shown_local == name
     local style = { ink = step.uv and Ui.DIM or is_shown and Ui.NOTICE or Ui.ACCENT, size = Ui.CAPTION }
-    box.width = ui:text(step.name .. " " .. brief(step.value), box, style)
+    box.width = ui:text(label(step), box, style)
     if not step.uv then ui:region(box, { click = function() studio:show_local(name) end }) end
     x = x + box.width + Ui.PAD
   end
@@ -92,16 +118,14 @@ end
 ---@param listed Listed
 ---@param row Box
 local function paint_line(ui, studio, listed, row)
-  if not listed.number then return ui:text(listed.text, row, { ink = listed.ink, size = Ui.CAPTION }) end
-  local split = listed.steps and row.width * SOURCE_PART or row.width
+  if listed.number then
+    local style = { ink = Ui.DIM, size = Ui.CAPTION, align = 1 }
+    ui:text(tostring(listed.number), Ui.box(row.x, row.y, NUMBERS - Ui.GAP, LINE), style)
+  end
+  local indent, split = listed.number and NUMBERS or 0, listed.split or 0
   ui:text(
-    tostring(listed.number),
-    Ui.box(row.x, row.y, NUMBERS - Ui.GAP, LINE),
-    { ink = Ui.DIM, size = Ui.CAPTION, align = 1 }
-  )
-  ui:text(
-    listed.text,
-    Ui.box(row.x + NUMBERS, row.y, split - NUMBERS - Ui.GAP, LINE),
+    listed.text or "",
+    Ui.box(row.x + indent, row.y, row.width - indent, LINE),
     { ink = listed.ink, size = Ui.CAPTION }
   )
   paint_values(ui, studio, listed.steps or {}, Ui.box(row.x + split, row.y, row.width - split, LINE))
@@ -126,7 +150,7 @@ local listings = setmetatable({}, { __mode = "k" })
 ---@param pin float2 in units
 return function(ui, studio, area, pin)
   local answer = assert(studio.answer)
-  listings[answer] = listings[answer] or listing(answer)
+  listings[answer] = listings[answer] or listing(ui, answer, area.width - 2 * Ui.PAD)
   local list = listings[answer]
   local rows = math.max(math.min(#list, math.floor((area.height * 0.42 - Ui.ROW - Ui.PAD) / LINE)), 0)
   local height = Ui.ROW + Ui.PAD + rows * LINE

@@ -10,7 +10,6 @@ local layout = {}
 
 local SIDEBAR, STATUS = 280, 28
 local NARROWEST, LOWEST = 560, 240 -- a smaller window is all picture
-local INSPECTOR_WIDTH = 800 -- under which it runs on over the sidebar
 
 ---@param ui Ui
 ---@param studio Studio
@@ -36,10 +35,7 @@ function layout.paint(ui, studio, news)
     free.height = free.height - paint_banner(ui, free, problem or notice, problem and Ui.ERROR or Ui.NOTICE)
   end
   if news then free.height = free.height - paint_banner(ui, free, news, Ui.ACCENT) end
-  if studio.answer then
-    free.width = box.width < INSPECTOR_WIDTH and ui.width or box.width
-    paint_inspector(ui, studio, free, viewport.pin(ui, studio))
-  end
+  if studio.answer then paint_inspector(ui, studio, free, viewport.pin(ui, studio)) end
 end
 
 return layout

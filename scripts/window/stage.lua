@@ -21,6 +21,7 @@ local TRIAL_SIDE = 8
 ---@class Take: Shot
 ---@field loaded Material|Scene
 ---@field project Project
+---@field shape Mesh? instead of the preview's own
 ---@field updated_at number?
 ---@field is_animated boolean?
 ---@field bounds { center: float3, radius: number }?
@@ -71,8 +72,9 @@ function Stage:touch() self.version = self.version + 1 end
 --- A load takes over only once it has drawn a tiny picture.
 ---@param loaded Material|Scene
 function Stage:accept(loaded)
-  local take = subject.shot(loaded, self.given) --[[@as Take]]
+  local take = subject.shot(loaded, { preset = self.given.preset, set = self.given.set }) --[[@as Take]]
   take.loaded, take.project = loaded, files.project
+  take.shape = self.mesh and material.is(loaded) and mesh.named(self.mesh) or nil
   self:update(take)
   self:draw(take, native.new_image(TRIAL_SIDE, TRIAL_SIDE), { samples = 1 })
   self.earlier = self.take and self.take.loaded ~= loaded and self.take or nil -- a patched scene has no earlier self
@@ -84,7 +86,7 @@ end
 --- Reloads what has been saved.
 function Stage:poll()
   local now = native.clock()
-  if self.live:poll() then self.changed_at = now end
+  if self.live:poll() then self.changed_at = not self.live.problem and now or nil end
   if self.other and self.other.live:poll() then self:touch() end
   if self.take then self.take.project:enter() end
 end
@@ -100,6 +102,12 @@ end
 
 ---@return boolean
 function Stage:is_playing() return self.take ~= nil and self.take.is_animated == true and not self.clock.is_paused end
+
+---@param name string of a shape, or a model's path
+function Stage:set_mesh(name)
+  self.take.shape, self.take.bounds, self.mesh = mesh.named(name), nil, name
+  self:touch()
+end
 
 function Stage:pause()
   self.clock:toggle()
@@ -123,12 +131,12 @@ function Stage:dressed(take, changes)
   options.time, options.frame, options.mouse = self.clock.time, self.clock.frame, self.mouse / (changes.shrink or 1)
   options.camera = function(own) return orbit:move_camera(own) end
   options.lamps = function(lamps) orbit:move_lamps(lamps) end
-  local shape = material.is(take.loaded) and self.mesh and mesh.named(self.mesh)
+  local shape = take.shape
   local is_wire = changes.view == views.by_name.wire
   if not (shape or is_wire or next(self.edits.by_object)) then return take.scene, options end
   options.properties = function() end -- the objects have the command line's values now
   local function dress(object, number)
-    object.mesh = shape or object.mesh
+    if shape then mesh.show_on(object, shape) end
     if is_wire and native.kind_of(object.mesh) == "mesh" then object.mesh = views.numbered(object.mesh) end
     if material.is(object.material) and type(object.properties or {}) == "table" then
       object.properties = self.edits:values(take, object, number)

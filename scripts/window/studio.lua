@@ -87,8 +87,7 @@ function Studio:set_mesh(name)
   for k, shape in ipairs(native.shapes) do
     if not name and shape == self:mesh_name() then name = native.shapes[k % #native.shapes + 1] end
   end
-  self.stage.mesh = name or native.shapes[1]
-  self.stage:touch()
+  self.stage:set_mesh(name or native.shapes[1])
 end
 
 function Studio:frame_model()

@@ -1,6 +1,7 @@
-/* Meshes from lists of vectors, and the built-in shapes. */
+/* Meshes from lists of vectors and from files, and the built-in shapes. */
 #include "api/api.h"
 
+#include "assets/model_file.h"
 #include "assets/shapes.h"
 #include <string.h>
 
@@ -131,6 +132,14 @@ static int l_new_shape(lua_State *L) {
     return shape_build(mesh, index, segments, &error) ? finished(L, mesh) : luaL_error(L, "%s", error.message);
 }
 
+/* load_mesh(path, format) */
+static int l_load_mesh(lua_State *L) {
+    const char *path = luaL_checkstring(L, 1), *format = luaL_checkstring(L, 2);
+    Mesh *mesh = push_mesh(L);
+    Error error;
+    return model_load(mesh, path, format, &error) ? finished(L, mesh) : push_failure(L, error.message);
+}
+
 static int l_number_corners(lua_State *L) {
     const HeldMesh *source = userdata_check(L, 1, &mesh_kind);
     Mesh *mesh = push_mesh(L);
@@ -139,8 +148,11 @@ static int l_number_corners(lua_State *L) {
 }
 
 void open_meshes(lua_State *L) {
-    static const luaL_Reg functions[] = {
-        {"new_mesh", l_new_mesh}, {"new_shape", l_new_shape}, {"number_corners", l_number_corners}, {0}};
+    static const luaL_Reg functions[] = {{"new_mesh", l_new_mesh},
+                                         {"new_shape", l_new_shape},
+                                         {"load_mesh", l_load_mesh},
+                                         {"number_corners", l_number_corners},
+                                         {0}};
     luaL_setfuncs(L, functions, 0);
     lua_newtable(L);
     for (int k = 0; shape_name_at(k); k++) lua_pushstring(L, shape_name_at(k)), lua_rawseti(L, -2, k + 1);

@@ -26,7 +26,7 @@ local function median_span(script)
 end
 
 print "A frame at 1920x1080, median of 30"
-for path in output_of("ls tests/scenes/*.lua"):gmatch "%S+" do
+for path in output_of("grep -l 'Scene {' tests/scenes/*.lua"):gmatch "%S+" do
   row(path:match "([%w_]+)%.lua", bench(path .. " --size 1920x1080"))
 end
 
