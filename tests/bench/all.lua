@@ -18,7 +18,7 @@ end
 -- The script prints two times in seconds for each round.
 local function median_span(script)
   local spans = {}
-  for start, finish in output_of("LC_ALL=C bash -c " .. support.quoted(script)):gmatch "(%S+) (%S+)\n" do
+  for start, finish in output_of("LC_ALL=C timeout 60 bash -c " .. support.quoted(script)):gmatch "(%S+) (%S+)\n" do
     spans[#spans + 1] = (finish - start) * 1000
   end
   table.sort(spans)
@@ -47,10 +47,11 @@ return material]]
 print "From a save to the new picture at 64x64, median of 21"
 for _, name in ipairs { "ggx", "raymarch" } do
   local folder <close> = support.folder()
+  local text = support.read("tests/scenes/materials/" .. name .. ".lua"):gsub("%.%./", support.root .. "/tests/scenes/")
   for k = 0, 21 do
     folder:write(
       k == 0 and "edited.lua" or k .. ".lua",
-      WRAPPED:format(support.read("tests/scenes/materials/" .. name .. ".lua"), k + 1)
+      WRAPPED:format(text, k + 1)
     )
   end
   row(name, median_span(("cd %s; "):format(folder.path) .. RELOAD:format(MOONLIT, "edited.lua")))
