@@ -15,7 +15,7 @@ local presets = require "window.presets"
 local render = require "core.render"
 local subject = require "commands.subject"
 
-local POLL_SECONDS, NEWS_SECONDS = 0.01, 4
+local POLL_SECONDS, WAITING_SECONDS, NEWS_SECONDS = 0.01, 0.5, 4
 local PICTURES = { png = true, jpg = true, jpeg = true }
 
 ---@class Viewer
@@ -29,6 +29,7 @@ local PICTURES = { png = true, jpg = true, jpeg = true }
 ---@field news_ends number?
 ---@field problem string? as last painted
 ---@field is_dirty boolean
+---@field answered_at number
 local Viewer = {}
 Viewer.__index = Viewer
 
@@ -102,11 +103,22 @@ function Viewer:paint()
     if self.news then paint_banner(ui, ui, self.news, Ui.ACCENT) end
   else
     self.studio.display:resize(select(3, ui:pixels(layout.picture(ui, self.studio))))
-    layout.paint(ui, self.studio, self.news)
+    local painted, problem = xpcall(layout.paint, explain.handler, ui, self.studio, self.news)
+    ui:clip()
+    if not painted then paint_banner(ui, ui, self.studio:problem() or problem.message or problem, Ui.ERROR) end
   end
   if self.shows_keys then keys.paint_sheet(ui, function() self.shows_keys = false end) end
   ui.window:present()
   self.is_dirty = false
+end
+
+--- Input waits while the user's own Lua runs, and this says why. It is called from the midst of that Lua.
+function Viewer:paint_waiting()
+  if native.clock() - self.answered_at < WAITING_SECONDS or self.studio and #self.input.queue == 0 then return end
+  self.ui:begin()
+  paint_banner(self.ui, self.ui, "The script is still running. A save starts it again, and Ctrl+Q quits.", Ui.NOTICE)
+  self.ui.window:present()
+  self.answered_at, self.is_dirty = native.clock(), true
 end
 
 function Viewer:take_input()
@@ -131,8 +143,10 @@ end
 
 function Viewer:turn()
   self.input:gather(self.is_dirty and 0 or clamp((self.gallery or self.studio):due(), 0, POLL_SECONDS))
+  self.answered_at = native.clock()
   self:take_input()
-  if not self.gallery then self.studio.stage:poll() end
+  if self.gallery and self.studio then self.studio.stage.clock:tick(false) end
+  if not self.gallery then self:try(self.studio.stage.poll, self.studio.stage) end
   local shown = self.gallery or self.studio --[[@as Studio]]
   if self.is_dirty and (self.gallery or not self.studio.display:is_brisk()) then self:paint() end
   if shown:due() <= 0 and not self.input.has_quit then
@@ -159,9 +173,10 @@ return function(given)
   local self = setmetatable({ ui = ui, input = Input.new(ui), given = given, is_dirty = true }, Viewer)
   limits.interrupt = function()
     self.input:gather(0)
+    self:paint_waiting()
     return self.input.has_quit or not self.gallery and self.studio ~= nil and self.studio.stage:has_save()
   end
-  ui:measure()
+  self.answered_at = native.clock()
   if path then
     self:open(path, given)
   else

@@ -45,10 +45,11 @@ function errors.file(source) return source:match "^@(.*)" or "[string]" end
 function errors.prefix(place) return place and ("%s:%d: "):format(errors.file(place.source), place.line) or "" end
 
 ---@param source string
+---@param text string? as it once was
 ---@return string[]
-function errors.lines(source)
+function errors.lines(source, text)
   local lines = {}
-  for line in ((errors.texts[source] or ""):gsub("\r\n?", "\n") .. "\n"):gmatch "(.-)\n" do
+  for line in ((text or errors.texts[source] or ""):gsub("\r\n?", "\n") .. "\n"):gmatch "(.-)\n" do
     lines[#lines + 1] = line
   end
   return lines

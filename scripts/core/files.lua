@@ -113,10 +113,16 @@ local decoded = setmetatable({}, { __mode = "v" })
 ---@param name string
 ---@param beside Place?
 ---@param decode fun(path: string): any, string?
+---@param companions string[]? other files that it is made from
 ---@return any
-function files.decoded(name, beside, decode)
+function files.decoded(name, beside, decode, companions)
   local path = files.locate(name, beside)
   local _, stamp, age = native.stat(path)
+  for _, companion in ipairs(companions or {}) do
+    if files.project then files.project:depend(companion) end
+    local kind, its_stamp, its_age = native.stat(companion)
+    stamp, age = stamp .. its_stamp, kind and math.min(age, its_age) or 0
+  end
   local key = ("%s %s %s"):format(decode, stamp, path)
   local value, problem = decoded[key], nil
   if not value then

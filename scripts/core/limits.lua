@@ -8,6 +8,15 @@ local limits = { load = 60, update = 10, test = 10 }
 ---@type (fun(): boolean)?
 limits.interrupt = nil
 
+--- Replaces `interrupt` until the result is closed. The new one is given the old one's answer.
+---@param interrupt (fun(outer_asks: boolean): boolean)?
+---@return table
+function limits.interrupt_with(interrupt)
+  local outer = limits.interrupt
+  limits.interrupt = interrupt and function() return interrupt(outer ~= nil and outer()) end
+  return setmetatable({}, { __close = function() limits.interrupt = outer end })
+end
+
 local WHAT = { load = "a file's top level", update = "one update", test = "one test" }
 
 --- Sets every limit.

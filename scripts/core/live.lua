@@ -37,10 +37,8 @@ end
 ---@param f function
 ---@return boolean
 function Live:attempt(f)
-  local outer = limits.interrupt
-  limits.interrupt = function() return #self.watch:changes() > 0 or outer ~= nil and outer() end
+  local _ <close> = limits.interrupt_with(function(outer_asks) return outer_asks or #self.watch:changes() > 0 end)
   local done, problem = xpcall(f, explain.handler)
-  limits.interrupt = outer
   self.problem, self.failed_at = not done and (problem.message or problem) or nil, not done and native.clock() or nil
   if self.project then self.project:enter() end
   return done

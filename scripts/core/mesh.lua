@@ -43,6 +43,17 @@ local from_files = setmetatable({}, { __mode = "k" })
 ---@return Mesh?, string?
 local function decode(path) return native.load_mesh(path, paths.extension(path)) end
 
+---@param name string of a .gltf
+---@return string[] paths
+local function buffers_of(name)
+  local path, buffers = files.locate(name), {}
+  for uri in ((native.read_file(path) or ""):match '"buffers"%s*:%s*(%b[])' or ""):gmatch '"uri"%s*:%s*"([^":]*)"' do
+    local plain = uri:gsub("%%(%x%x)", function(code) return string.char(tonumber(code, 16)) end)
+    buffers[#buffers + 1] = paths.join(paths.folder(path), plain)
+  end
+  return buffers
+end
+
 ---@param name string
 ---@return Mesh
 function mesh.load(name)
@@ -52,7 +63,7 @@ function mesh.load(name)
       errors.describe(name)
     )
   end
-  local loaded = files.decoded(name, nil, decode)
+  local loaded = files.decoded(name, nil, decode, paths.extension(name) == "gltf" and buffers_of(name) or nil)
   from_files[loaded] = true
   return loaded
 end

@@ -7,6 +7,7 @@ local native = require "native"
 ---@field start number
 ---@field is_paused boolean
 ---@field ticked_at number
+---@field was_running boolean?
 local Clock = { STEP = 1 / 60 }
 Clock.__index = Clock
 
@@ -19,10 +20,10 @@ end
 ---@param runs boolean false while nothing on show depends on the time
 function Clock:tick(runs)
   local now = native.clock()
-  if runs and not self.is_paused then
+  if runs and self.was_running and not self.is_paused then
     self.time, self.frame = self.time + now - self.ticked_at, self.frame + 1
   end
-  self.ticked_at = now
+  self.ticked_at, self.was_running = now, runs
 end
 
 function Clock:toggle()

@@ -54,13 +54,12 @@ end
 ---@return number? seconds nil if it was cancelled
 ---@return string? problem
 function Display:attempt(is_impatient, work)
-  local outer, start, is_cancelled = limits.interrupt, native.clock(), false
-  limits.interrupt = function()
-    is_cancelled = is_cancelled or outer ~= nil and outer() or is_impatient(native.clock() - start)
+  local start, is_cancelled = native.clock(), false
+  local _ <close> = limits.interrupt_with(function(outer_asks)
+    is_cancelled = is_cancelled or outer_asks or is_impatient(native.clock() - start)
     return is_cancelled
-  end
+  end)
   local done, problem = xpcall(work, explain.handler)
-  limits.interrupt = outer
   if is_cancelled and not done then return nil end
   return native.clock() - start, not done and tostring(problem) or nil
 end
@@ -78,12 +77,13 @@ function Display:draw(shrink, samples)
   self.spare = image
   -- The slower build waits for a quiet moment, as nothing can cancel it.
   local fast = samples > 1 or stage:is_playing() and native.clock() - self.changed_at > PATIENCE
-  local notices = stage:show(assert(stage.take), image, { samples = samples, shrink = shrink, fast = fast })
-  local before, other = self.compares and stage:before(), nil
-  if before then
-    other, before.shape = native.new_image(width, height), material.is(before.loaded) and stage.take.shape or nil
-    stage:show(before, other, { samples = samples, shrink = shrink })
+  local before = self.compares and stage:before()
+  local other = before and native.new_image(width, height) or nil
+  if before then -- first, so that the camera and the lights are left as the main picture has them
+    before.shape = material.is(before.loaded) and stage.take.shape or nil
+    other = pcall(stage.show, stage, before, other, { samples = samples, shrink = shrink }) and other or nil
   end
+  local notices = stage:show(assert(stage.take), image, { samples = samples, shrink = shrink, fast = fast })
   render.tell(notices)
   self.picture, self.spare, self.before, self.notice = image, self.picture, other, notices[1]
 end
@@ -125,7 +125,7 @@ function Display:draw_moving()
   local version = stage.version
   local seconds, problem = self:attempt(function() return false end, function()
     stage:update(stage.take)
-    if self.compares and stage:before() then stage:update(stage:before()) end
+    if self.compares and stage:before() then pcall(stage.update, stage, stage:before()) end
   end)
   if not seconds then return end
   if not problem then

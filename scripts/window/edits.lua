@@ -8,7 +8,7 @@ local scene = require "core.scene"
 local texture = require "core.texture"
 
 ---@class Edits
----@field by_object table<integer, table<string, { value: any, of: string }>> a texture's value is its path
+---@field by_object table<string, table<string, { value: any, of: string }>> a texture's value is its path
 local Edits = {}
 Edits.__index = Edits
 
@@ -21,6 +21,29 @@ Edits.__index = Edits
 
 ---@return Edits
 function Edits.new() return setmetatable({ by_object = {} }, Edits) end
+
+--- Gives a function to call with each object in turn. Its key is its material's file and its place among that file's
+--- users, so it holds when other objects come and go.
+---@return fun(object: table): string?
+function Edits.keys()
+  local users = {}
+  return function(object)
+    if not material.is(object.material) then return nil end
+    local source = (material.places[object.material] or {}).source or ""
+    users[source] = (users[source] or 0) + 1
+    return users[source] .. source
+  end
+end
+
+---@param shot Shot
+---@param number integer
+---@return table? object
+---@return string? key
+local function find(shot, number)
+  local key_of, key = Edits.keys(), nil
+  local object = objects.find(shot.scene, number, function(passed) key = key_of(passed) end)
+  return object, object and key
+end
 
 ---@param value any
 ---@return string
@@ -51,7 +74,10 @@ end
 ---@return table<string, any> values the object's own, under those of the command line
 local function given_values(shot, object)
   local values, forced = {}, shot.options.properties
-  for _, layer in ipairs { object.properties or {}, forced and forced(object.material) or {} } do
+  for _, layer in ipairs {
+    type(object.properties) == "table" and object.properties or {},
+    forced and forced(object.material) or {},
+  } do
     for name, value in pairs(layer) do
       values[name] = value
     end
@@ -61,26 +87,27 @@ end
 
 ---@param shot Shot
 ---@param object table
----@param number integer
+---@param key string
 ---@return table<string, any>
-function Edits:values(shot, object, number)
+function Edits:values(shot, object, key)
   local values = given_values(shot, object)
-  for name, edit in pairs(self.by_object[number] or {}) do
+  for name, edit in pairs(self.by_object[key] or {}) do
     if edit.of == replaced(shot, object, name) then values[name] = edit.value end
   end
   return values
 end
 
---- Forgets the edits that a reload has outdated.
+--- Forgets the edits that a reload has outdated. Those of an object that is gone wait for it to come back.
 ---@param shot Shot
 function Edits:follow(shot)
-  for number, edits in pairs(self.by_object) do
-    local object = objects.find(shot.scene, number) or {}
+  if not next(self.by_object) then return end
+  local key_of = Edits.keys()
+  objects.find(shot.scene, math.maxinteger, function(object)
+    local edits = self.by_object[key_of(object) or ""] or {}
     for name, edit in pairs(edits) do
-      if not material.is(object.material) or edit.of ~= replaced(shot, object, name) then edits[name] = nil end
+      if edit.of ~= replaced(shot, object, name) then edits[name] = nil end
     end
-    if not next(edits) then self.by_object[number] = nil end
-  end
+  end)
 end
 
 --- Raises if the property cannot have that value.
@@ -89,10 +116,12 @@ end
 ---@param name string
 ---@param value any nil for the default
 function Edits:set(shot, number, name, value)
-  local object, edits = assert(objects.find(shot.scene, number)), self.by_object[number] or {}
+  local object, key = find(shot, number)
+  if not object or not key then return end
+  local edits = self.by_object[key] or {}
   if value ~= nil then material.coerce(object.material, name, value, scene.places[shot.scene]) end
   edits[name] = value ~= nil and { value = value, of = replaced(shot, object, name) } or nil
-  self.by_object[number] = next(edits) and edits or nil
+  self.by_object[key] = next(edits) and edits or nil
 end
 
 ---@type table<Material, table<string, integer>>
@@ -125,10 +154,10 @@ end
 ---@return Field[]
 ---@return Material?
 function Edits:fields(shot, number)
-  local object, fields = objects.find(shot.scene, number) or {}, {}
+  local fields, object, key = {}, find(shot, number)
+  if not object or not key then return fields end
   local used = object.material
-  if not material.is(used) then return fields end
-  local defaults, values = given_values(shot, object), self:values(shot, object, number)
+  local defaults, values = given_values(shot, object), self:values(shot, object, key)
   local function settled(name, value)
     local done, coerced = pcall(properties.coerce, used.properties, name, value, scene.places[shot.scene])
     if done and value ~= nil and coerced ~= nil then return coerced end
@@ -140,7 +169,7 @@ function Edits:fields(shot, number)
       declared = used.properties[name],
       default = settled(name, defaults[name]),
       value = settled(name, values[name]),
-      is_edited = (self.by_object[number] or {})[name] ~= nil,
+      is_edited = (self.by_object[key] or {})[name] ~= nil,
     }
   end
   return fields, used

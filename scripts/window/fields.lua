@@ -135,10 +135,9 @@ local function picture(ui, studio, field, row)
   local side = select(3, ui:pixels(box))
   if not thumbnails[value] then
     thumbnails[value], shown_texture.now = native.new_image(side, side), value
-    local interrupt = limits.interrupt
-    limits.interrupt = nil -- reading events would end the paint
+    local _ <close> = limits.interrupt_with(nil) -- reading events would end the paint
     pcall(frame.draw, FLAT, thumbnails[value], { samples = 1, threads = 1 })
-    shown_texture.now, limits.interrupt = nil, interrupt
+    shown_texture.now = nil
   end
   ui:fill(
     Ui.box(box.x - 1, box.y - 1, THUMBNAIL + 2, THUMBNAIL + 2),

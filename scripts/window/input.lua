@@ -39,9 +39,18 @@ function Input:gather(wait)
     self.queue[#self.queue + 1] = event
     self.has_quit = self.has_quit or event.name == "quit" or event.name == "key" and event.control and event.text == "Q"
     self.has_motion = self.has_motion or event.name == "move" and self.held ~= nil
-    self.has_command = self.has_command or event.name ~= "move"
+    self.has_command = self.has_command or event.name ~= "move" and event.name ~= "text" -- a key came with it
     event = self.ui.window:next_event(0)
   end
+end
+
+---@param name string
+---@return boolean
+function Input:has_key(name)
+  for _, event in ipairs(self.queue) do
+    if event.name == "key" and event.text == name then return true end
+  end
+  return false
 end
 
 ---@param event Event

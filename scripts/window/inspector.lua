@@ -71,8 +71,9 @@ end
 ---@param ui Ui
 ---@param answer Probe
 ---@param width number
+---@param texts table<string, string>
 ---@return Listed[]
-local function listing(ui, answer, width)
+local function listing(ui, answer, width, texts)
   local list, origin = {}, answer.first_nan or {}
   list[#list + 1] = answer.error and { text = answer.error:match "[^\n]*", ink = Ui.ERROR }
   for _, text in ipairs(answer.prints) do
@@ -80,7 +81,7 @@ local function listing(ui, answer, width)
   end
   local order, files = by_line(answer.steps)
   for _, file in ipairs(order) do
-    local lines, first, last = errors.lines("@" .. file), math.huge, 0
+    local lines, first, last = errors.lines("@" .. file, texts[file]), math.huge, 0
     for number in pairs(files[file]) do
       first, last = math.min(first, number), math.max(last, number)
     end
@@ -149,8 +150,8 @@ local listings = setmetatable({}, { __mode = "k" })
 ---@param area Box
 ---@param pin float2 in units
 return function(ui, studio, area, pin)
-  local answer = assert(studio.answer)
-  listings[answer] = listings[answer] or listing(ui, answer, area.width - 2 * Ui.PAD)
+  local answer = assert(studio.examiner.answer)
+  listings[answer] = listings[answer] or listing(ui, answer, area.width - 2 * Ui.PAD, studio.stage.take.texts)
   local list = listings[answer]
   local rows = math.max(math.min(#list, math.floor((area.height * 0.42 - Ui.ROW - Ui.PAD) / LINE)), 0)
   local height = Ui.ROW + Ui.PAD + rows * LINE

@@ -30,12 +30,12 @@ function layout.paint(ui, studio, news)
     paint_status(ui, studio, Ui.box(0, box.height, ui.width, STATUS))
   end
   local free = Ui.box(0, 0, box.width, box.height)
-  local notice = studio.nan_origin or studio.display.notice
+  local notice = studio.examiner.nan_origin or studio.display.notice
   if problem or notice then
     free.height = free.height - paint_banner(ui, free, problem or notice, problem and Ui.ERROR or Ui.NOTICE)
   end
   if news then free.height = free.height - paint_banner(ui, free, news, Ui.ACCENT) end
-  if studio.answer then paint_inspector(ui, studio, free, viewport.pin(ui, studio)) end
+  if studio.examiner.answer then paint_inspector(ui, studio, free, viewport.pin(ui, studio)) end
 end
 
 return layout

@@ -45,8 +45,7 @@ function Lobe:advance(stage)
     values[field.name] = field.value
   end
   local light = lights.constructors.directional { direction = -float3(-sin(self.angle), 0, cos(self.angle)) }
-  local outer = limits.interrupt
-  limits.interrupt = function() return native.clock() - start > GIVE_UP_SECONDS end
+  local _ <close> = limits.interrupt_with(function() return native.clock() - start > GIVE_UP_SECONDS end)
   local done = used
     and limits.try(nil, function()
       while self.pending > 0 and native.clock() - start < SLICE_SECONDS do
@@ -57,7 +56,6 @@ function Lobe:advance(stage)
         self.values[self.cursor + 1] = all(isfinite(color)) and max(color.rgb, 0) or float3(0)
       end
     end)
-  limits.interrupt = outer
   if not done then
     self.values, self.pending, self.problem = {}, 0, "This has no plot."
   end

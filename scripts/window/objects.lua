@@ -19,7 +19,7 @@ end
 --- A copy of the scene in which each object is what `change` makes of a copy of it. What is wrong is left for the frame
 --- to report.
 ---@param shown Scene
----@param change fun(object: table, number: integer)
+---@param change fun(object: table)
 ---@return Scene
 function objects.map(shown, change)
   local count = 0
@@ -29,7 +29,7 @@ function objects.map(shown, change)
     for k = 1, rawlen(list) do
       if type(list[k]) == "table" then
         count, mapped[k] = count + 1, copy_of(list[k])
-        change(mapped[k], count)
+        change(mapped[k])
         mapped[k].children = map_list(mapped[k].children, depth + 1)
       end
     end
@@ -42,12 +42,14 @@ end
 
 ---@param shown Scene of which a frame has been drawn
 ---@param number integer
+---@param visit fun(object: table) for each one up to it
 ---@return table?
-function objects.find(shown, number)
+function objects.find(shown, number, visit)
   local function search(list, depth)
     for k = 1, type(list) == "table" and depth <= MAX_NESTING and rawlen(list) or 0 do
       local object = type(list[k]) == "table" and list[k]
       number = number - (object and 1 or 0)
+      if object then visit(object) end
       local found = object and (number == 0 and object or search(object.children, depth + 1))
       if found then return found end
     end

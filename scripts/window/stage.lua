@@ -22,7 +22,9 @@ local TRIAL_SIDE = 8
 ---@field loaded Material|Scene
 ---@field project Project
 ---@field shape Mesh? instead of the preview's own
+---@field texts table<string, string> of its scripts, which a later save may have changed
 ---@field updated_at number?
+---@field update_problem string?
 ---@field is_animated boolean?
 ---@field bounds { center: float3, radius: number }?
 
@@ -73,7 +75,10 @@ function Stage:touch() self.version = self.version + 1 end
 ---@param loaded Material|Scene
 function Stage:accept(loaded)
   local take = subject.shot(loaded, { preset = self.given.preset, set = self.given.set }) --[[@as Take]]
-  take.loaded, take.project = loaded, files.project
+  take.loaded, take.project, take.texts = loaded, files.project, {}
+  for path in pairs(take.project.watch.seen) do
+    take.texts[path] = errors.texts["@" .. path]
+  end
   take.shape = self.mesh and material.is(loaded) and mesh.named(self.mesh) or nil
   self:update(take)
   self:draw(take, native.new_image(TRIAL_SIDE, TRIAL_SIDE), { samples = 1 })
@@ -117,9 +122,10 @@ end
 --- Once for each time, however often it is drawn.
 ---@param take Take
 function Stage:update(take)
-  if take.updated_at == self.clock.time then return end
-  take.updated_at = self.clock.time
-  frame.update(take.scene, self.clock.time)
+  if take.updated_at ~= self.clock.time then
+    take.updated_at, take.update_problem = self.clock.time, select(2, pcall(frame.update, take.scene, self.clock.time))
+  end
+  if take.update_problem then error(take.update_problem, 0) end
 end
 
 --- The scene and the options that draw it as the user has it.
@@ -135,22 +141,24 @@ function Stage:dressed(take, changes)
   local is_wire = changes.view == views.by_name.wire
   if not (shape or is_wire or next(self.edits.by_object)) then return take.scene, options end
   options.properties = function() end -- the objects have the command line's values now
-  local function dress(object, number)
+  local key_of = Edits.keys()
+  local function dress(object)
     if shape then mesh.show_on(object, shape) end
     if is_wire and native.kind_of(object.mesh) == "mesh" then object.mesh = views.numbered(object.mesh) end
-    if material.is(object.material) and type(object.properties or {}) == "table" then
-      object.properties = self.edits:values(take, object, number)
+    local key = key_of(object)
+    if key and type(object.properties or {}) == "table" then
+      object.properties = self.edits:values(take, object, key)
     end
   end
   return objects.map(take.scene, dress), options
 end
 
 --- The compiler knows whether a shader reads the time. For the Lua engine, the text must tell.
----@param project Project
+---@param take Take
 ---@return boolean
-local function may_read_time(project)
-  for path in pairs(project.watch.seen) do
-    local text = errors.texts["@" .. path] or ""
+local function may_read_time(take)
+  for _, whole in pairs(take.texts) do
+    local text = whole:gsub("%-%-[^\n]*", "")
     if text:find "%f[%w_]time%f[^%w_]" or text:find "%f[%w_]frame%f[^%w_]" then return true end
   end
   return false
@@ -168,7 +176,7 @@ function Stage:draw(take, image, changes, drawer)
   if take.is_animated == nil or changes.spec.reads_time then
     take.is_animated = take.scene.update ~= nil
       or changes.spec.reads_time == true
-      or changes.spec.runs_lua == true and may_read_time(take.project)
+      or changes.spec.runs_lua == true and may_read_time(take)
   end
   return notices
 end

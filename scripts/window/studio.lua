@@ -1,6 +1,7 @@
 -- What the window shows of one file, and what its keys and buttons do.
 local native = require "native"
 local Display = require "window.display"
+local Examiner = require "window.examiner"
 local Lobe = require "window.lobe"
 local Orbit = require "window.orbit"
 local Stage = require "window.stage"
@@ -8,7 +9,6 @@ local files = require "core.files"
 local material = require "core.material"
 local paths = require "core.paths"
 local presets = require "window.presets"
-local probe = require "debugging.probe"
 local subject = require "commands.subject"
 local texture = require "core.texture"
 
@@ -20,10 +20,7 @@ local SCREENSHOT_SAMPLES = 4
 ---@field tell fun(text: string)
 ---@field lobe Lobe?
 ---@field wipe number from 0 to 1 across the picture
----@field pin float2? the inspected pixel
----@field answer Probe?
----@field nan_origin string?
----@field examined_version integer?
+---@field examiner Examiner
 ---@field opened string? the property whose picker is open, or which takes a dropped picture
 ---@field picked float3? the picker's hue, saturation and value
 ---@field presets string[]
@@ -41,6 +38,7 @@ function Studio.open(path, given, input, tell)
   local stage = Stage.open(path, given)
   local self = setmetatable({ stage = stage, display = Display.new(stage, input), tell = tell }, Studio)
   self.wipe, self.scroll, self.presets = 0.5, {}, presets.list(presets.stem(path))
+  self.examiner = Examiner.new(stage, self.display)
   if given.against then self:compare_with(given.against) end
   return self
 end
@@ -103,8 +101,9 @@ function Studio:reset_looking()
 end
 
 function Studio:reset_properties()
-  self.stage.edits.by_object[self.stage.selected] = nil
-  self.stage:touch()
+  for _, field in ipairs((self.stage:fields())) do
+    self.stage:set(field.name, nil)
+  end
 end
 
 ---@return string stem of the selected object's material
@@ -155,7 +154,11 @@ function Studio:screenshot()
   local stage = self.stage
   if not stage.take then return self.tell "There is no picture to save yet." end
   local image = native.new_image(self.display.width, self.display.height)
-  stage:show(stage.take, image, { samples = stage.given.samples or SCREENSHOT_SAMPLES })
+  local seconds, failure = self.display:attempt(
+    function() return self.display.input:has_key "Escape" end,
+    function() stage:show(stage.take, image, { samples = stage.given.samples or SCREENSHOT_SAMPLES }) end
+  )
+  if failure or not seconds then return self.tell(failure or "The screenshot was cancelled.") end
   local name = presets.write_numbered(presets.stem(stage.path), ".png", "")
   local saved, problem = native.save_image(image, name)
   self.tell(saved and "Saved " .. name or problem)
@@ -164,52 +167,20 @@ end
 --- Inspects a pixel, and selects its object.
 ---@param pixel float2?
 function Studio:inspect(pixel)
-  self.pin, self.answer, self.examined_version, self.scroll.source = pixel, nil, nil, nil
+  self.scroll.source = nil
   if not pixel and self.stage.shown_local then self:show_local(self.stage.shown_local) end
-  if not pixel or not self.stage.take then return end
-  self:examine()
-  if self.answer and self.answer.object then
-    self.stage.selected = self.answer.object
+  self.examiner:inspect(pixel)
+  local answer = self.examiner.answer
+  if answer and answer.object then
+    self.stage.selected = answer.object
     self.presets = presets.list(self:stem())
   end
 end
 
----@return string?
-function Studio:find_nan()
-  local stage, spec = self.stage, { finds_unsound = true }
-  local image = native.new_image(self.display.width, self.display.height)
-  stage:draw(stage.take, image, { samples = 1, spec = spec })
-  if not spec.first_unsound then return "No pixel is NaN or infinite." end
-  local shown, options = stage:dressed(stage.take, { samples = 1 })
-  return probe.unsound(shown, image, options, spec.first_unsound)
-end
-
---- Brings the inspected pixel and the origin of NaN up to date.
-function Studio:examine()
-  local stage, display = self.stage, self.display
-  local seconds, problem = display:attempt(function() return display:has_input() and self.answer ~= nil end, function()
-    self.nan_origin = stage.view == "nan" and self:find_nan() or nil
-    if not self.pin then return end
-    self.pin = min(self.pin, float2(display.width - 1, display.height - 1))
-    local shown, options = stage:dressed(stage.take, { samples = 1 })
-    self.answer = probe.pixel(shown, display, options, math.floor(self.pin.x), math.floor(self.pin.y))
-  end)
-  self.examined_version = seconds and stage.version or nil
-  if problem then self.answer = nil end
-end
-
----@return boolean
-function Studio:needs_examining()
-  return self.examined_version ~= self.stage.version
-    and (self.pin ~= nil or self.stage.view == "nan" or self.nan_origin ~= nil)
-    and (self.display:is_resting() or self.stage:is_playing())
-end
-
 ---@return number seconds until there is work
 function Studio:due()
-  local has_work = self.stage.take
-    and (self:needs_examining() or self.lobe and (self.lobe.pending > 0 or not self.lobe.version))
-  return has_work and 0 or self.display:due()
+  local is_plotting = self.lobe and (self.lobe.pending > 0 or not self.lobe.version)
+  return self.stage.take and (is_plotting or self.examiner:is_stale()) and 0 or self.display:due()
 end
 
 --- Does one short piece of work.
@@ -218,7 +189,7 @@ function Studio:advance()
   if self.display:due() <= 0 then self.display:advance() end
   if lobe and lobe.version ~= stage.version then lobe:restart(stage) end
   if lobe and lobe.pending > 0 then lobe:advance(stage) end
-  if self:needs_examining() and not self.display.input.held then self:examine() end
+  if self.examiner:is_stale() then self.examiner:advance() end
 end
 
 ---@return string?

@@ -81,7 +81,7 @@ end
 ---@param ui Ui
 ---@param studio Studio
 ---@return float2? at in units
-function viewport.pin(ui, studio) return studio.pin and (studio.pin + 0.5) / ui.scale end
+function viewport.pin(ui, studio) return studio.examiner.pin and (studio.examiner.pin + 0.5) / ui.scale end
 
 ---@param ui Ui
 ---@param studio Studio

@@ -1,6 +1,7 @@
 /* Meshes from lists of vectors and from files, and the built-in shapes. */
 #include "api/api.h"
 
+#include "api/watchdog.h"
 #include "assets/model_file.h"
 #include "assets/shapes.h"
 #include <string.h>
@@ -132,12 +133,15 @@ static int l_new_shape(lua_State *L) {
     return shape_build(mesh, index, segments, &error) ? finished(L, mesh) : luaL_error(L, "%s", error.message);
 }
 
+static bool asks_to_stop(void *L) { return watchdog_poll(L); }
+
 /* load_mesh(path, format) */
 static int l_load_mesh(lua_State *L) {
     const char *path = luaL_checkstring(L, 1), *format = luaL_checkstring(L, 2);
     Mesh *mesh = push_mesh(L);
     Error error;
-    return model_load(mesh, path, format, &error) ? finished(L, mesh) : push_failure(L, error.message);
+    return model_load(mesh, path, format, (Patience){asks_to_stop, L}, &error) ? finished(L, mesh)
+                                                                               : push_failure(L, error.message);
 }
 
 static int l_number_corners(lua_State *L) {

@@ -97,6 +97,11 @@ lua_State *watchdog_follow(lua_State *thread) {
     return before;
 }
 
+bool watchdog_poll(lua_State *L) {
+    if (!dog.stopping) look_at_limits(L);
+    return dog.stopping;
+}
+
 static bool start_apart(pthread_t *thread, void *(*work)(void *), void *context) {
     sigset_t all, before;
     sigfillset(&all);
@@ -117,10 +122,8 @@ static bool ends_within_a_tick(pthread_t thread) {
 void watchdog_oversee(lua_State *L, void *(*work)(void *), void *context) {
     pthread_t thread;
     if (!dog.limit || !dog.limit->polls || !start_apart(&thread, work, context)) return (void)work(context);
-    while (!ends_within_a_tick(thread)) {
-        if (!dog.stopping) look_at_limits(L);
-        if (dog.stopping) raster_cancel(dog.raster);
-    }
+    while (!ends_within_a_tick(thread))
+        if (watchdog_poll(L)) raster_cancel(dog.raster);
 }
 
 void watchdog_lane(bool starts) { dog.in_lane = dog.lane_is_new = starts; }

@@ -11,6 +11,9 @@ void watchdog_open(lua_State *L, Raster *raster);
 /* Says which thread is about to run, and gives the one before. */
 lua_State *watchdog_follow(lua_State *thread);
 
+/* For C that waits: looks at the limits, and gives whether to stop. */
+bool watchdog_poll(lua_State *L);
+
 /* Calls `work`, which rasterizes and never touches Lua. If the limit polls, it goes on doing so meanwhile. */
 void watchdog_oversee(lua_State *L, void *(*work)(void *), void *context);
 

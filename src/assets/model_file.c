@@ -10,6 +10,7 @@
 #include <assimp/scene.h>
 #include <errno.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,7 +18,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { LEAST_SECONDS = 2, BYTES_PER_SECOND = 1000000, GLTF_SECONDS = 120 };
+enum { LEAST_SECONDS = 2, BYTES_PER_SECOND = 1000000, GLTF_SECONDS = 120, WAIT_MICROSECONDS = 2000 };
 
 static const float CREASE_DEGREES = 60; /* where a file has no normals, sharper edges stay sharp */
 
@@ -126,29 +127,36 @@ static bool read_answer(Mesh *mesh, FILE *in, Error *error) {
     return mesh_finish(mesh, error);
 }
 
-static bool import_apart(FILE *out, const char *path, char *data, size_t size, const char *format, Error *error) {
+static pid_t start_import(FILE *out, const char *path, char *data, size_t size, const char *format) {
     pid_t child = fork();
-    if (child < 0) return fail(error, "%s", strerror(errno));
-    if (child == 0) {
-        rlim_t seconds = strcmp(format, "gltf") == 0 ? GLTF_SECONDS : LEAST_SECONDS + size / BYTES_PER_SECOND;
-        setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds});
-        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-        close(STDERR_FILENO);
-        _exit(!write_answer(out, import(path, data, size, format)));
-    }
-    int status = -1;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
-    return status == 0 || fail(error, "the model is damaged or cut short");
+    if (child != 0) return child;
+    rlim_t seconds = strcmp(format, "gltf") == 0 ? GLTF_SECONDS : LEAST_SECONDS + size / BYTES_PER_SECOND;
+    setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds});
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    close(STDERR_FILENO);
+    _exit(!write_answer(out, import(path, data, size, format)));
 }
 
-bool model_load(Mesh *mesh, const char *path, const char *format, Error *error) {
+static bool await_import(pid_t child, Patience patience, Error *error) {
+    if (child < 0) return fail(error, "%s", strerror(errno));
+    int status = -1;
+    bool stopped = false;
+    while (waitpid(child, &status, WNOHANG) == 0) {
+        usleep(WAIT_MICROSECONDS);
+        if (!stopped && patience.asks_to_stop(patience.context)) stopped = kill(child, SIGKILL) == 0;
+    }
+    return status == 0 || fail(error, "%s", stopped ? "loading was stopped" : "the model is damaged or cut short");
+}
+
+bool model_load(Mesh *mesh, const char *path, const char *format, Patience patience, Error *error) {
     size_t size;
     char *data = file_read(path, INT_MAX, &size, error);
     if (!data) return false;
     Error cause;
     FILE *answer = tmpfile();
     bool loaded = (answer || fail(&cause, "%s", strerror(errno))) && (size > 0 || fail(&cause, "the file is empty")) &&
-                  import_apart(answer, path, data, size, format, &cause) && read_answer(mesh, answer, &cause);
+                  await_import(start_import(answer, path, data, size, format), patience, &cause) &&
+                  read_answer(mesh, answer, &cause);
     if (answer) fclose(answer);
     free(data);
     return loaded || fail(error, "%s: %s", path, cause.message);

@@ -49,10 +49,7 @@ for _, name in ipairs { "ggx", "raymarch" } do
   local folder <close> = support.folder()
   local text = support.read("tests/scenes/materials/" .. name .. ".lua"):gsub("%.%./", support.root .. "/tests/scenes/")
   for k = 0, 21 do
-    folder:write(
-      k == 0 and "edited.lua" or k .. ".lua",
-      WRAPPED:format(text, k + 1)
-    )
+    folder:write(k == 0 and "edited.lua" or k .. ".lua", WRAPPED:format(text, k + 1))
   end
   row(name, median_span(("cd %s; "):format(folder.path) .. RELOAD:format(MOONLIT, "edited.lua")))
 end
