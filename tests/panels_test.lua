@@ -97,6 +97,25 @@ describe("properties", function()
     desktop:shows(X, Y, float3(102, 0, 0))
   end)
 
+  it("stay with their object when another comes before it, and survive a broken update", function()
+    local SCENE =
+      "return Scene { color_space = 'gamma', objects = { %s { mesh = Mesh.sphere(), material = Material.load 'ball.lua' } }, %s }"
+    local files =
+      { ["m.lua"] = SCENE:format("", ""), ["ball.lua"] = ball("return p.level", "level = Range(0, 1, 0.2)") }
+    local desktop <close> = Desktop.open(files, "m.lua", 800, 600)
+    desktop:shows(X, Y, float3(51))
+    desktop:drag(586, 64, 799, 64)
+    desktop:shows(X, Y, WHITE)
+    desktop.folder:write(
+      "m.lua",
+      SCENE:format("", "update = function(s, t) s.objects[1].properties = t > 0.1 and Color(1, 0, 0) or nil end")
+    )
+    desktop:shows(1, 570, ERROR)
+    desktop.folder:write("m.lua", SCENE:format("{},", "background = float3(0, 0, 1)"))
+    desktop:shows(9, 9, BLUE)
+    desktop:shows(X, Y, WHITE)
+  end)
+
   it("belong to the object that was clicked, and compile nothing as they move", function()
     local desktop <close> = open [[
 local m = Material { properties = { level = Range(0, 1, 0.2) }, fragment = function(i, p) return p.level end }
@@ -148,6 +167,8 @@ describe("looking", function()
     desktop:shows(X, Y, RED)
     desktop:drag(100, Y, 300, Y, 3)
     desktop:shows(X, Y, GREEN)
+    desktop:input "keydown ctrl mousedown 1 mousemove 100 286 mouseup 1 keyup ctrl"
+    desktop:shows(X, Y, RED)
   end)
 
   it("shows normals, uv, depth and edges", function()

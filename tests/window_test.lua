@@ -98,6 +98,20 @@ describe("the window", function()
     desktop:shows(200, 120, GREEN)
   end)
 
+  it("frees the kernels of earlier saves", function()
+    local function numbered(k)
+      return "collectgarbage() collectgarbage() print((select(2, kernel_counts()))) io.stdout:flush()\n"
+        .. ball(("float3(%d / 255, i.uv.x * 1e-9 + %d, 0)"):format(k % 50 * 5, k))
+    end
+    local desktop <close> = Desktop.open({ ["m.lua"] = numbered(1) }, "m.lua")
+    for k = 2, 110 do
+      desktop.folder:write("m.lua", numbered(k))
+      desktop:shows(200, 120, float3(k % 50 * 5, 255, 0))
+    end
+    local kept = tonumber(desktop.folder:read("log"):match "(%d+)\n$")
+    assert(kept < 80, kept .. " kernels are kept") -- src/jit/jit.c keeps 64 beyond those in use
+  end)
+
   it("says so where there is no display", function()
     local folder <close> = support.folder { ["m.lua"] = ball "1" }
     local status, _, message =

@@ -102,10 +102,11 @@ function Viewer:paint()
     self.gallery:paint(ui, function(path) self:open(path) end)
     if self.news then paint_banner(ui, ui, self.news, Ui.ACCENT) end
   else
-    self.studio.display:resize(select(3, ui:pixels(layout.picture(ui, self.studio))))
+    local _, _, width, height = ui:pixels(layout.picture(ui, self.studio))
+    self.studio.display:resize(width, height)
     local painted, problem = xpcall(layout.paint, explain.handler, ui, self.studio, self.news)
     ui:clip()
-    if not painted then paint_banner(ui, ui, self.studio:problem() or problem.message or problem, Ui.ERROR) end
+    if not painted then paint_banner(ui, ui, self.studio:problem() or tostring(problem), Ui.ERROR) end
   end
   if self.shows_keys then keys.paint_sheet(ui, function() self.shows_keys = false end) end
   ui.window:present()

@@ -78,8 +78,8 @@ end
 ---@return Mesh
 function mesh.named(name)
   if name:find "[./]" then return mesh.load(name) end
-  if mesh.shapes[name] then return mesh.shapes[name]() end
-  return errors.raise("there is no mesh '%s'%s", name, spelling.advice(name, native.shapes))
+  if not mesh.shapes[name] then errors.raise("there is no mesh '%s'%s", name, spelling.advice(name, native.shapes)) end
+  return mesh.shapes[name]()
 end
 
 --- Gives a preview's object its mesh. A model is centred, and scaled to fit the unit cube as the shapes do.

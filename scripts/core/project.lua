@@ -76,6 +76,7 @@ end
 ---@return function
 function Project:compile(path, environment)
   local text, problem = files.read_script(path)
+  ---@cast problem string
   if not text then error(problem:find "^.-:%d+: " and problem or errors.prefix(errors.caller()) .. problem, 0) end
   if text:sub(1, 1) == "\27" and not self.trusted then confine.refuse(("load '%s', which is bytecode"):format(path)) end
   errors.texts["@" .. path] = text

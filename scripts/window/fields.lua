@@ -44,12 +44,10 @@ end
 ---@param most number
 ---@param change fun(value: number)
 local function slide(ui, row, value, least, most, change)
-  widgets.slider(
-    ui,
-    Ui.box(row.x, row.y, row.width, SLIDER),
-    (value - least) / (most - least),
-    function(part) change(math.max(math.min(rounded(least + (most - least) * part, most - least), most), least) + 0.0) end
-  )
+  widgets.slider(ui, Ui.box(row.x, row.y, row.width, SLIDER), (value - least) / (most - least), function(part)
+    local exact = least + (most - least) * part
+    change(math.max(math.min(rounded(exact, most - least), most), least) + 0.0)
+  end)
 end
 
 ---@type Control

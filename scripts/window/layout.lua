@@ -32,7 +32,7 @@ function layout.paint(ui, studio, news)
   local free = Ui.box(0, 0, box.width, box.height)
   local notice = studio.examiner.nan_origin or studio.display.notice
   if problem or notice then
-    free.height = free.height - paint_banner(ui, free, problem or notice, problem and Ui.ERROR or Ui.NOTICE)
+    free.height = free.height - paint_banner(ui, free, problem or notice or "", problem and Ui.ERROR or Ui.NOTICE)
   end
   if news then free.height = free.height - paint_banner(ui, free, news, Ui.ACCENT) end
   if studio.examiner.answer then paint_inspector(ui, studio, free, viewport.pin(ui, studio)) end

@@ -36,7 +36,10 @@ function Orbit:move_in(notches) self.zoom = clamp(self.zoom * ZOOM_PER_NOTCH ^ n
 
 ---@param eye Camera
 ---@return number height of the view at its target
-local function view_height(eye) return eye.ortho or 2 * distance(eye.position, eye.target) * tan(radians(eye.fov) / 2) end
+local function view_height(eye)
+  local reach = distance(eye.position, eye.target)
+  return eye.ortho or 2 * reach * tan(radians(eye.fov) / 2)
+end
 
 ---@param by float2 in heights of the picture
 function Orbit:pan(by)

@@ -121,7 +121,10 @@ end
 ---@param text string
 ---@param size number?
 ---@return number
-function Ui:width_of(text, size) return self.window:text(characters(text), (size or Ui.BODY) * self.scale) / self.scale end
+function Ui:width_of(text, size)
+  local pixels = self.window:text(characters(text), (size or Ui.BODY) * self.scale)
+  return pixels / self.scale
+end
 
 ---@class Style
 ---@field ink integer?

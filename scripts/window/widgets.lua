@@ -76,7 +76,10 @@ end
 
 ---@param hsv float3
 ---@return float3
-function widgets.rgb_of(hsv) return hsv.z * lerp(1, saturate(abs(frac(hsv.x + float3(0, 2, 1) / 3) * 6 - 3) - 1), hsv.y) end
+function widgets.rgb_of(hsv)
+  local pure = saturate(abs(frac(hsv.x + float3(0, 2, 1) / 3) * 6 - 3) - 1)
+  return hsv.z * lerp(1, pure, hsv.y)
+end
 
 ---@param rgb float3
 ---@return float3

@@ -13,21 +13,22 @@ static int push(lua_State *L, const char *name, const char *text, int modifiers)
     return 1;
 }
 
-static int push_pointer(lua_State *L, const char *name, int x, int y, const char *detail, int value) {
-    push(L, name, NULL, SDL_GetModState());
+static int push_pointer(lua_State *L, int modifiers, const char *name, int x, int y, const char *detail, int value) {
+    push(L, name, NULL, modifiers);
     set_integer(L, "x", x), set_integer(L, "y", y), set_integer(L, detail, value);
     return 1;
 }
 
-int event_push(lua_State *L, const SDL_Event *event) {
+int event_push(lua_State *L, const SDL_Event *event, int *modifiers) {
+    if (event->type == SDL_KEYDOWN || event->type == SDL_KEYUP) *modifiers = event->key.keysym.mod;
     switch (event->type) {
     case SDL_QUIT: return push(L, "quit", NULL, 0);
     case SDL_MOUSEMOTION:
-        return push_pointer(L, "move", event->motion.x, event->motion.y, "held", (int)event->motion.state);
+        return push_pointer(L, *modifiers, "move", event->motion.x, event->motion.y, "held", (int)event->motion.state);
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
-        return push_pointer(L, event->button.state ? "press" : "release", event->button.x, event->button.y, "button",
-                            event->button.button);
+        return push_pointer(L, *modifiers, event->button.state ? "press" : "release", event->button.x, event->button.y,
+                            "button", event->button.button);
     case SDL_MOUSEWHEEL: return push(L, "wheel", NULL, 0), set_integer(L, "notches", event->wheel.y), 1;
     case SDL_KEYDOWN: return push(L, "key", SDL_GetKeyName(event->key.keysym.sym), event->key.keysym.mod);
     case SDL_TEXTINPUT: return push(L, "text", event->text.text, 0);

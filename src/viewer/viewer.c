@@ -12,6 +12,7 @@ typedef struct {
     SDL_Window *window;
     SDL_Surface *surface; /* from `begin` until the next events are read */
     Canvas canvas;
+    int modifiers;
     Font *font; /* opened on first use */
 } Window;
 
@@ -128,9 +129,11 @@ static int l_set_title(lua_State *L) {
 
 /* next_event(seconds to wait) gives a table, or nothing. */
 static int l_next_event(lua_State *L) {
-    check_window(L)->surface = NULL;
+    Window *window = check_window(L);
+    window->surface = NULL;
     int wait = (int)(luaL_checknumber(L, 2) * 1000), results = 0;
-    for (SDL_Event event; !results && SDL_WaitEventTimeout(&event, wait); wait = 0) results = event_push(L, &event);
+    for (SDL_Event event; !results && SDL_WaitEventTimeout(&event, wait); wait = 0)
+        results = event_push(L, &event, &window->modifiers);
     return results;
 }
 
