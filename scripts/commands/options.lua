@@ -160,7 +160,8 @@ end
 ---@param most integer?
 ---@return table<string, any>
 function options.parse(words, allowed, most)
-  local given, at, ended = { set = {} }, 1, false
+  local given = { set = {} } ---@type table<any, any>
+  local at, ended = 1, false
   while words[at] do
     local word = words[at]
     if word == "--" and not ended then

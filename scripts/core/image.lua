@@ -58,7 +58,7 @@ end
 ---@return { mean: number, worst: number, count: integer }
 function methods.difference(self, other, tolerance)
   check_self(self, "difference")
-  local _, found = native.compare_images(self, other, (tolerance or 2 / 255) * 255 + 1e-6)
+  local _, found = native.compare_images(self, other, (tolerance or (2 / 255)) * 255 + 1e-6)
   return { mean = found.total / (255 * 3 * self.width * self.height), worst = found.worst / 255, count = found.count }
 end
 

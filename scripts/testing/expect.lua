@@ -210,7 +210,7 @@ end
 ---@param tolerance number? for each channel, from 0 to 1
 function expect.matches(image, expected, tolerance)
   check_image(image, "matches")
-  tolerance = tolerance or 2 / 255
+  tolerance = tolerance or (2 / 255)
   if type(tolerance) ~= "number" or not (tolerance >= 0 and tolerance < 1) then
     errors.raise("a picture's tolerance is from 0 to under 1, as in 4 / 255, but this is %s", shown(tolerance))
   end

@@ -35,7 +35,8 @@ function layout.paint(ui, studio, news)
     free.height = free.height - paint_banner(ui, free, problem or notice or "", problem and Ui.ERROR or Ui.NOTICE)
   end
   if news then free.height = free.height - paint_banner(ui, free, news, Ui.ACCENT) end
-  if studio.examiner.answer then paint_inspector(ui, studio, free, viewport.pin(ui, studio)) end
+  local pin = viewport.pin(ui, studio)
+  if pin and studio.examiner.answer then paint_inspector(ui, studio, free, pin) end
 end
 
 return layout

@@ -72,8 +72,8 @@ end
 
 ---@return boolean
 function Studio:has_preview_mesh()
-  local loaded = self.stage.take and self.stage.take.loaded
-  return material.is(loaded) and not loaded.screen
+  local take = self.stage.take
+  return take ~= nil and material.is(take.loaded) and not take.loaded.screen
 end
 
 ---@return any
