@@ -67,6 +67,8 @@ describe("properties", function()
     desktop:drop "a.png"
     desktop:shows(X, Y, RED)
     desktop:shows(560, 270, RED)
+    desktop:input "mousemove 9 9 key p"
+    support.holds(support.wait_for("a preset", function() return desktop.folder:read "m-1.preset.lua" end), '"./a.png"')
     save_flat(desktop, "a.png", float3(0, 1, 0))
     desktop:shows(X, Y, GREEN)
   end)
@@ -111,9 +113,17 @@ describe("properties", function()
       SCENE:format("", "update = function(s, t) s.objects[1].properties = t > 0.1 and Color(1, 0, 0) or nil end")
     )
     desktop:shows(1, 570, ERROR)
-    desktop.folder:write("m.lua", SCENE:format("{},", "background = float3(0, 0, 1)"))
+    desktop.folder:write(
+      "m.lua",
+      SCENE:format(
+        "{ mesh = Mesh.cube(), scale = 0.1, material = Material.load 'ball.lua' },",
+        "background = float3(0, 0, 1)"
+      )
+    )
     desktop:shows(9, 9, BLUE)
     desktop:shows(X, Y, WHITE)
+    desktop:drag(700, 64, 660, 64)
+    desktop:shows(X, Y, float3(128))
   end)
 
   it("belong to the object that was clicked, and compile nothing as they move", function()

@@ -88,6 +88,18 @@ describe("a texture", function()
     )
   end)
 
+  it("turns a JPEG as its EXIF orientation says", function()
+    local stored = support.read "tests/data/halves.jpg"
+    -- Where the stored left half, which is red, belongs.
+    for orientation, side in ipairs { "left", "right", "right", "left", "top", "top", "bottom", "bottom" } do
+      local exif = "Exif\0\0MM\0*" .. string.pack(">I4I2I2I2I4I2I2I4", 8, 1, 0x112, 3, 1, orientation, 0, 0)
+      local segment = "\xff\xe1" .. string.pack(">I2", #exif + 2) .. exif
+      local folder <close> = support.folder { ["a.jpg"] = stored:sub(1, 2) .. segment .. stored:sub(3) }
+      local at = ({ left = float2(2, 8), right = float2(29, 8), top = float2(8, 2), bottom = float2(8, 29) })[side]
+      expect.near(folder:image("a.jpg"):encoded(at.x, at.y).rgb, float3(1, 0, 0), 0.02)
+    end
+  end)
+
   it("reads JPEG, and refuses one that is cut", function()
     local folder <close> = support.folder { ["cut.jpg"] = support.read("tests/data/halves.jpg"):sub(1, -12) }
     local halves = Texture("data/halves.jpg", { filter = "point" })

@@ -63,7 +63,9 @@ function Viewer:copy_here()
   end
   local text, name = assert(native.read_file(path)), paths.name(path)
   if not native.write_file(name, text, false) then name = presets.write_numbered(presets.stem(name), ".lua", text) end
+  local original = not self.gallery and self.studio and self.studio.stage
   self:open(name)
+  if original then self.studio.stage:take_over(original) end
   self:tell(("Copied to %s. Open it in your editor, and save to see the change."):format(name))
 end
 

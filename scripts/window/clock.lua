@@ -39,7 +39,7 @@ end
 ---@param frames integer
 function Clock:step(frames)
   self.is_paused = true
-  self:jump(self.time + frames * Clock.STEP)
+  self:jump(math.max(self.time + frames * Clock.STEP, math.min(self.start, 0)))
 end
 
 return Clock

@@ -22,27 +22,43 @@ Edits.__index = Edits
 ---@return Edits
 function Edits.new() return setmetatable({ by_object = {} }, Edits) end
 
---- Gives a function to call with each object in turn. Its key is its material's file and its place among that file's
---- users, so it holds when other objects come and go.
+--- Gives a function to call with each object in turn. Its key is its place among those with the same material file and
+--- a like mesh, so it holds when other objects come and go. A material on its own may change its mesh.
+---@param shot Take
 ---@return fun(object: table): string?
-function Edits.keys()
-  local users = {}
+function Edits.keys(shot)
+  local alike = {}
   return function(object)
     if not material.is(object.material) then return nil end
-    local source = (material.places[object.material] or {}).source or ""
-    users[source] = (users[source] or 0) + 1
-    return users[source] .. source
+    local shape = scene.is(shot.loaded) and native.kind_of(object.mesh) == "mesh" and object.mesh.vertex_count
+    local kind = (" %s %s"):format(shape, (material.places[object.material] or {}).source)
+    alike[kind] = (alike[kind] or 0) + 1
+    return alike[kind] .. kind
   end
 end
 
----@param shot Shot
+---@param shot Take
 ---@param number integer
 ---@return table? object
 ---@return string? key
 local function find(shot, number)
-  local key_of, key = Edits.keys(), nil
+  local key_of, key = Edits.keys(shot), nil
   local object = objects.find(shot.scene, number, function(passed) key = key_of(passed) end)
   return object, object and key
+end
+
+--- The number that an object has after a reload.
+---@param number integer
+---@param before Take
+---@param shot Take
+---@return integer
+function Edits.renumbered(number, before, shot)
+  local wanted, key_of, count = select(2, find(before, number)), Edits.keys(shot), 0
+  objects.find(shot.scene, math.maxinteger, function(object)
+    count = count + 1
+    if wanted and key_of(object) == wanted then number = count end
+  end)
+  return number
 end
 
 ---@param value any
@@ -55,7 +71,7 @@ local function spelled(value)
 end
 
 --- What an edit replaces. An object's own value counts, unless `update` may be moving it.
----@param shot Shot
+---@param shot Take
 ---@param object table
 ---@param name string
 ---@return string
@@ -69,7 +85,7 @@ local function replaced(shot, object, name)
   )
 end
 
----@param shot Shot
+---@param shot Take
 ---@param object table
 ---@return table<string, any> values the object's own, under those of the command line
 local function given_values(shot, object)
@@ -85,7 +101,7 @@ local function given_values(shot, object)
   return values
 end
 
----@param shot Shot
+---@param shot Take
 ---@param object table
 ---@param key string
 ---@return table<string, any>
@@ -98,10 +114,10 @@ function Edits:values(shot, object, key)
 end
 
 --- Forgets the edits that a reload has outdated. Those of an object that is gone wait for it to come back.
----@param shot Shot
+---@param shot Take
 function Edits:follow(shot)
   if not next(self.by_object) then return end
-  local key_of = Edits.keys()
+  local key_of = Edits.keys(shot)
   objects.find(shot.scene, math.maxinteger, function(object)
     local edits = self.by_object[key_of(object) or ""] or {}
     for name, edit in pairs(edits) do
@@ -111,7 +127,7 @@ function Edits:follow(shot)
 end
 
 --- Raises if the property cannot have that value.
----@param shot Shot
+---@param shot Take
 ---@param number integer
 ---@param name string
 ---@param value any nil for the default
@@ -149,7 +165,7 @@ local function names_in_order(used)
   return names
 end
 
----@param shot Shot
+---@param shot Take
 ---@param number integer
 ---@return Field[]
 ---@return Material?

@@ -167,15 +167,23 @@ local function describe(field)
     parts[k] = short(value[k])
   end
   if not native.is_color(properties.default(field.declared)) then return table.concat(parts, ","), vector end
-  return saturate(value) == float4(value) and ("#%06x"):format(Ui.ink(value) >> 8) or table.concat(parts, ","), colour
+  if saturate(value) ~= float4(value) then return table.concat(parts, ","), colour end
+  local alpha = value.a < 1 and ("%02x"):format(round(value.a * 255)) or ""
+  return ("#%06x%s"):format(Ui.ink(value) >> 8, alpha), colour
 end
 
+--- A colour that is typed without an alpha keeps the one it has.
 ---@param studio Studio
 ---@param field Field
 ---@param text string
 local function enter(studio, field, text)
-  local is_path = native.kind_of(field.value) == "texture" and text:find "[./]"
-  studio.stage:set(field.name, is_path and files.absolute(text) or properties.parse(field.declared, text))
+  local is_path = native.kind_of(field.value) == "texture" and text:find "[./]" and not text:find "^moonlit:"
+  local value = is_path and files.absolute(text) or properties.parse(field.declared, text)
+  local typed = native.is_color(field.value) and (native.is_color(value) and value or color.parse(text))
+  local has_alpha = text:find ",.*,.*," or text:find "^#" and (#text == 5 or #text == 9)
+  if typed and not has_alpha then value = color.new(typed.rgb, field.value.a) end
+  local done, problem = pcall(studio.stage.set, studio.stage, field.name, value)
+  if not done then studio.tell((tostring(problem):gsub("^[^\n]-:%d+: ", ""))) end -- no line of the file is to blame
 end
 
 ---@param ui Ui

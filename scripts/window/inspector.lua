@@ -21,7 +21,7 @@ local function brief(value)
   if not native.kind_of(value):find "^float%d$" then return probe.text(value) end
   local parts = {}
   for k = 1, #value do
-    parts[k] = value[k] == value[k] and ("%.3g"):format(value[k]) or "nan"
+    parts[k] = value[k] == value[k] and (math.abs(value[k]) < 100 and "%.3g" or "%.5g"):format(value[k]) or "nan"
   end
   return "(" .. table.concat(parts, ", ") .. ")"
 end

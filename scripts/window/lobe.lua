@@ -80,10 +80,12 @@ end
 ---@param ui Ui
 ---@param box Box twice as wide as it is high
 function Lobe:paint(ui, box)
-  local center, radius, peak = float2(box.x + box.width / 2, box.y + box.height), box.height - 2, 1.0
+  local center, radius, peak = float2(box.x + box.width / 2, box.y + box.height), box.height - 2, 0.0
   for _, value in pairs(self.values) do
     peak = math.max(peak, value.r, value.g, value.b)
   end
+  local is_black = peak == 0 and self.pending == 0 and self.angle < math.pi / 2
+  peak = math.max(peak, 1)
   curve(ui, center, function() return radius end, 5, 1, Ui.WELL)
   curve(ui, center, function() return radius / 2 end, 5, 1, Ui.WELL)
   ui:line(center - float2(radius, 0), center + float2(radius, 0), 1, Ui.DIM)
@@ -95,7 +97,9 @@ function Lobe:paint(ui, box)
   for channel, ink in ipairs { 0xff6b6bff, 0x69db7cff, 0x74a9ffff } do
     curve(ui, center, function(k) return self.values[k] and self.values[k][channel] / peak * radius end, 1, 1.5, ink)
   end
-  local caption = self.problem or ("light at %.0f°, rim %.3g"):format(math.deg(self.angle), peak)
+  local caption = self.problem
+    or is_black and "It is black under this light."
+    or ("light at %.0f°, rim %.3g"):format(math.deg(self.angle), peak)
   ui:text(caption, Ui.box(box.x, center.y, box.width, Ui.ROW), { ink = Ui.DIM, size = Ui.CAPTION, align = 0.5 })
 end
 

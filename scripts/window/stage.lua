@@ -13,6 +13,7 @@ local objects = require "window.objects"
 local render = require "core.render"
 local show = require "debugging.show"
 local subject = require "commands.subject"
+local texture = require "core.texture"
 local views = require "window.views"
 
 local TRIAL_SIDE = 8
@@ -83,6 +84,7 @@ function Stage:accept(loaded)
   self:update(take)
   self:draw(take, native.new_image(TRIAL_SIDE, TRIAL_SIDE), { samples = 1 })
   self.earlier = self.take and self.take.loaded ~= loaded and self.take or nil -- a patched scene has no earlier self
+  self.selected = self.take and Edits.renumbered(self.selected, self.take, take) or self.selected
   self.take = take
   self.edits:follow(take)
   self:touch()
@@ -114,6 +116,16 @@ function Stage:set_mesh(name)
   self:touch()
 end
 
+--- Keeps what the user has done to the file that this is a copy of.
+---@param original Stage
+function Stage:take_over(original)
+  self.orbit, self.clock, self.view = original.orbit, original.clock, original.view
+  if original.mesh then self:set_mesh(original.mesh) end
+  for _, field in ipairs((original:fields())) do
+    if field.is_edited then self:set(field.name, texture.names[field.value] or field.value) end
+  end
+end
+
 function Stage:pause()
   self.clock:toggle()
   self:touch()
@@ -141,11 +153,11 @@ function Stage:dressed(take, changes)
   local is_wire = changes.view == views.by_name.wire
   if not (shape or is_wire or next(self.edits.by_object)) then return take.scene, options end
   options.properties = function() end -- the objects have the command line's values now
-  local key_of = Edits.keys()
+  local key_of = Edits.keys(take)
   local function dress(object)
+    local key = key_of(object)
     if shape then mesh.show_on(object, shape) end
     if is_wire and native.kind_of(object.mesh) == "mesh" then object.mesh = views.numbered(object.mesh) end
-    local key = key_of(object)
     if key and type(object.properties or {}) == "table" then
       object.properties = self.edits:values(take, object, key)
     end

@@ -113,10 +113,11 @@ function Studio:stem()
 end
 
 function Studio:save_preset()
-  local values = self.stage:fields()
+  local values, here = self.stage:fields(), files.absolute ""
   if #values == 0 then return self.tell "There are no properties to save." end
   for _, field in ipairs(values) do
-    if field.value ~= field.declared then field.value = texture.names[field.value] or field.value end
+    local name = field.value ~= field.declared and texture.names[field.value]
+    field.value = name and (name:sub(1, #here) == here and "./" .. name:sub(#here + 1) or name) or field.value
   end
   self.tell("Saved " .. presets.save(self:stem(), values))
   self.presets = presets.list(self:stem())

@@ -37,7 +37,7 @@ static char *mended(char *data, size_t *size, const char *format) {
     if (!end) return data;
     size_t newline = (size_t)(end - data) + strlen(HEADER_END) - 1;
     char *copy = memory_zeroed(*size + 1, 1);
-    memcpy(copy, data, newline);
+    memcpy(copy, data, newline); // NOLINT(bugprone-not-null-terminated-result): bytes, not a string
     copy[newline] = '\r';
     memcpy(copy + newline + 1, data + newline, (*size)++ - newline);
     return copy;

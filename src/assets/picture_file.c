@@ -1,5 +1,6 @@
 #include "assets/picture_file.h"
 
+#include "assets/exif.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include <limits.h>
@@ -36,7 +37,7 @@ static bool decode(Image *image, const char *data, size_t size, Error *error) {
                         : (void *)stbi_load_from_memory(bytes, (int)size, &width, &height, &channels, 4);
     if (!pixels) return fail(error, "the picture is damaged (%s)", stbi_failure_reason());
     *image = (Image){pixels, width, height, deep ? PIXELS_SHORT : PIXELS_BYTE};
-    return true;
+    return png || exif_turn_upright(image, bytes, size, error);
 }
 
 bool picture_load(Image *image, const char *path, Error *error) {
