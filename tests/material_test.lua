@@ -145,3 +145,18 @@ it("terrain weighs four layers by the mask, and lights them", function()
   }
   expect.near(lit(load "terrain", 0.5, properties).r, (0.1 + 0.1 + 0.075) * (0.2 + 0.5))
 end)
+
+it("marble without turbulence is darkest where its stripes cross zero", function()
+  local function at(x) return load("marble"):shade({ object_pos = float3(x, 0, 0) }, { turbulence = 0, stripes = 10 }).r end
+  expect.near(at(math.pi / 7), at(0), 0.01)
+  assert(at(math.pi / 14) > 5 * at(0))
+end)
+
+it("wood stays between its two colours", function()
+  local function at(k, given) return load("wood"):shade({ object_pos = float3(k / 37, k / 53, 0) }, given).r end
+  for k = 1, 20 do
+    local given = { early = float4(0.8), late = float4(0.2) }
+    assert(at(k, given) < at(k, { early = given.early, late = given.early }))
+    assert(at(k, given) > at(k, { early = given.late, late = given.late }))
+  end
+end)

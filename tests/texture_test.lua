@@ -88,6 +88,31 @@ describe("a texture", function()
     )
   end)
 
+  it("reads TGA, BMP and HDR, and refuses each wherever it is cut", function()
+    local function run(byte) return string.char(128 + 8, byte) end
+    for name, case in pairs {
+      ["a.TGA"] = { string.pack("<BBBI2I2BI2I2I2I2BB", 0, 0, 2, 0, 0, 0, 0, 0, 8, 9, 24, 0) .. ("\0\0\255"):rep(72), 1 },
+      ["a.bmp"] = {
+        "BM" .. string.pack("<I4I4I4I4i4i4I2I2", 270, 0, 54, 40, 8, -9, 1, 24) .. ("\0"):rep(24) .. ("\0\0\255"):rep(
+          72
+        ),
+        1,
+      },
+      ["a.hdr"] = {
+        "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 9 +X 8\n"
+          .. ("\2\2\0\8" .. run(128) .. run(0) .. run(0) .. run(132)):rep(9),
+        8,
+      },
+    } do
+      local folder <close> = support.folder { [name] = case[1] }
+      expect.equal(folder:image(name):pixel(7, 8), float4(case[2], 0, 0, 1))
+      for size = 0, #case[1] - 1 do
+        folder:write(name, case[1]:sub(1, size))
+        expect.error(function() return folder:image(name) end, name .. ": ")
+      end
+    end
+  end)
+
   it("turns a JPEG as its EXIF orientation says", function()
     local stored = support.read "tests/data/halves.jpg"
     -- Where the stored left half, which is red, belongs.

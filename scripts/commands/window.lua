@@ -16,7 +16,7 @@ local render = require "core.render"
 local subject = require "commands.subject"
 
 local POLL_SECONDS, WAITING_SECONDS, NEWS_SECONDS = 0.01, 0.5, 4
-local PICTURES = { png = true, jpg = true, jpeg = true }
+local PICTURES = { png = true, jpg = true, jpeg = true, tga = true, bmp = true, hdr = true }
 
 ---@class Viewer
 ---@field ui Ui
@@ -76,9 +76,7 @@ function Viewer:drop(path)
   if studio and mesh.formats[extension] then return studio:set_mesh(path) end
   if studio and path:lower():sub(-#presets.ENDING) == presets.ENDING then return studio:load_preset(path) end
   if extension == "lua" then return self:open(path) end
-  self:tell(
-    paths.name(path) .. ": drop a Lua material, scene or preset, or a model, a PNG or a JPEG on an open material"
-  )
+  self:tell(paths.name(path) .. ": drop a Lua material, scene or preset, or a model or a picture on an open material")
 end
 
 ---@param event Event

@@ -1,5 +1,5 @@
 -- Draws the materials named on the command line side by side, for the README. From the project's root: make assets
-local COLUMNS, WIDTH, HEIGHT = 4, 300, 240
+local COLUMNS, WIDTH, HEIGHT = 5, 250, 220
 
 local rows, cards = math.ceil(#arg / COLUMNS), {}
 local card = Material {

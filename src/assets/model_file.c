@@ -2,6 +2,7 @@
  * a temporary file. */
 #include "assets/model_file.h"
 
+#include "assets/model_access.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include <assimp/cimport.h>
@@ -49,10 +50,9 @@ static const struct aiScene *import(const char *path, char *data, size_t size, c
     struct aiPropertyStore *options = aiCreatePropertyStore();
     aiSetImportPropertyFloat(options, AI_CONFIG_PP_GSN_MAX_SMOOTHING_ANGLE, CREASE_DEGREES);
     aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
-    if (strcmp(format, "gltf") == 0)
-        return aiImportFileExWithProperties(path, steps, NULL, options); /* it names others */
     data = mended(data, &size, format);
-    return aiImportFileFromMemoryWithProperties(data, (unsigned)size, steps, format, options);
+    ModelAccess access = model_access(path, data, size);
+    return aiImportFileExWithProperties(path, steps, &access.io, options);
 }
 
 static bool has_triangles(const struct aiMesh *part) { return part->mPrimitiveTypes & aiPrimitiveType_TRIANGLE; }

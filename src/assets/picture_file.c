@@ -1,6 +1,7 @@
 #include "assets/picture_file.h"
 
 #include "assets/exif.h"
+#include "assets/plain_picture.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include <limits.h>
@@ -23,15 +24,24 @@ static bool jpeg_is_whole(const char *data, size_t size) {
     return last_end && (last_end - data > end - last_end || !memmem(last_end, (size_t)(end - last_end), JPEG_SCAN, 2));
 }
 
-static bool decode(Image *image, const char *data, size_t size, Error *error) {
-    bool png = starts_with(data, size, PNG_START);
-    if (!png && !starts_with(data, size, JPEG_START)) return fail(error, "not a PNG or JPEG picture");
-    if (png ? !memmem(data, size, PNG_END, strlen(PNG_END)) : !jpeg_is_whole(data, size))
+/* A TGA has no mark of its own, so only its name tells. */
+static bool is_plain(const char *path, const char *data, size_t size) {
+    const char *extension = strrchr(path, '.');
+    return starts_with(data, size, "BM") || starts_with(data, size, "#?") ||
+           (extension && strcasecmp(extension, ".tga") == 0);
+}
+
+static bool decode(Image *image, const char *path, const char *data, size_t size, Error *error) {
+    bool png = starts_with(data, size, PNG_START), jpeg = starts_with(data, size, JPEG_START);
+    if (!png && !jpeg && !is_plain(path, data, size)) return fail(error, "not a PNG, JPEG, TGA, BMP or HDR picture");
+    if (png ? !memmem(data, size, PNG_END, strlen(PNG_END)) : jpeg && !jpeg_is_whole(data, size))
         return fail(error, "the picture is cut short");
     const stbi_uc *bytes = (const stbi_uc *)data;
     int width, height, channels;
-    if (stbi_info_from_memory(bytes, (int)size, &width, &height, &channels) && !image_check_size(width, height, error))
-        return false;
+    if (stbi_info_from_memory(bytes, (int)size, &width, &height, &channels) &&
+        !image_check_size(width, llabs(height), error))
+        return false; /* a BMP that is stored from the top has a negative height */
+    if (!png && !jpeg) return plain_picture_decode(image, bytes, size, error);
     bool deep = stbi_is_16_bit_from_memory(bytes, (int)size);
     void *pixels = deep ? (void *)stbi_load_16_from_memory(bytes, (int)size, &width, &height, &channels, 4)
                         : (void *)stbi_load_from_memory(bytes, (int)size, &width, &height, &channels, 4);
@@ -45,7 +55,7 @@ bool picture_load(Image *image, const char *path, Error *error) {
     char *data = file_read(path, INT_MAX, &size, error);
     if (!data) return false;
     Error cause;
-    bool decoded = decode(image, data, size, &cause) || fail(error, "%s: %s", path, cause.message);
+    bool decoded = decode(image, path, data, size, &cause) || fail(error, "%s: %s", path, cause.message);
     free(data);
     return decoded;
 }

@@ -3,7 +3,7 @@
 
 #include "assets/image.h"
 
-/* PNG or JPEG, told by content. Sixteen-bit channels are kept. */
+/* PNG, JPEG, TGA, BMP or HDR. Sixteen-bit channels are kept. */
 bool picture_load(Image *image, const char *path, Error *error);
 
 /* `image` holds bytes. The file has an alpha channel only if some pixel needs one. */
