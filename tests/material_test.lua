@@ -160,3 +160,13 @@ it("wood stays between its two colours", function()
     assert(at(k, given) > at(k, { early = given.late, late = given.late }))
   end
 end)
+
+for name in select(2, require("support").shell "ls materials"):gmatch "(%S+)%.lua" do
+  it(name .. " is native, finite, and the same in the Lua engine", function()
+    local material = load(name)
+    local native = render(material, { width = 32, height = 32, samples = 1, engine = "native" })
+    expect.finite(native)
+    local apart = native:difference(render(material, { width = 32, height = 32, samples = 1, engine = "lua" }))
+    assert(apart.mean < 1 / 255, "they differ by " .. apart.mean)
+  end)
+end
