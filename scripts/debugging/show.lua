@@ -28,6 +28,19 @@ end
 ---@return float4
 local function stripes(i) return float4(float3(floor((i.pixel.x + i.pixel.y) / 6) % 2 * 0.03 + 0.01), 1) end
 
+--- A copy of what a vertex function gives, with one more field.
+---@param varyings table
+---@param name string
+---@param value any
+---@return table
+function show.with_varying(varyings, name, value)
+  local copy = { [name] = value }
+  for _, key in ipairs(native.keys(varyings)) do
+    copy[key] = varyings[key]
+  end
+  return copy
+end
+
 ---@param name string
 ---@param line integer?
 ---@return View
@@ -38,11 +51,7 @@ local function local_view(name, line)
       shown_line = line,
       vertex = function(v, p)
         local position, varyings = vertex(v, p)
-        local copy = { ["(shown)"] = as_color(shown()) or float4(0) }
-        for _, key in ipairs(native.keys(varyings)) do
-          copy[key] = varyings[key]
-        end
-        return position, copy
+        return position, show.with_varying(varyings, "(shown)", as_color(shown()) or float4(0))
       end,
       fragment = function(i, p)
         fragment(i, p)

@@ -43,7 +43,10 @@ end
 ---@return string? key
 local function find(shot, number)
   local key_of, key = Edits.keys(shot), nil
-  local object = objects.find(shot.scene, number, function(passed) key = key_of(passed) end)
+  local object = objects.find(shot.scene, function(passed, its_number)
+    key = key_of(passed)
+    return its_number == number
+  end)
   return object, object and key
 end
 
@@ -53,12 +56,10 @@ end
 ---@param shot Take
 ---@return integer
 function Edits.renumbered(number, before, shot)
-  local wanted, key_of, count = select(2, find(before, number)), Edits.keys(shot), 0
-  objects.find(shot.scene, math.maxinteger, function(object)
-    count = count + 1
-    if wanted and key_of(object) == wanted then number = count end
-  end)
-  return number
+  local wanted, key_of = select(2, find(before, number)), Edits.keys(shot)
+  if not wanted then return number end
+  local found, its_number = objects.find(shot.scene, function(object) return key_of(object) == wanted end)
+  return found and its_number or number
 end
 
 ---@param value any
@@ -76,13 +77,10 @@ end
 ---@param name string
 ---@return string
 local function replaced(shot, object, name)
-  local declared, place = (object.material.properties or {})[name], material.places[object.material]
+  local declared = (object.material.properties or {})[name]
   local own = not shot.scene.update and type(object.properties) == "table" and object.properties[name]
   local options = properties.is_choice(declared) and table.concat(declared, "\n") or ""
-  return table.concat(
-    { place and place.source or "", options, spelled(properties.default(declared)), spelled(own) },
-    "\n"
-  )
+  return table.concat({ options, spelled(properties.default(declared)), spelled(own) }, "\n")
 end
 
 ---@param shot Take
@@ -118,7 +116,7 @@ end
 function Edits:follow(shot)
   if not next(self.by_object) then return end
   local key_of = Edits.keys(shot)
-  objects.find(shot.scene, math.maxinteger, function(object)
+  objects.find(shot.scene, function(object)
     local edits = self.by_object[key_of(object) or ""] or {}
     for name, edit in pairs(edits) do
       if edit.of ~= replaced(shot, object, name) then edits[name] = nil end

@@ -41,20 +41,21 @@ function objects.map(shown, change)
 end
 
 ---@param shown Scene of which a frame has been drawn
----@param number integer
----@param visit fun(object: table) for each one up to it
----@return table?
-function objects.find(shown, number, visit)
+---@param is_wanted fun(object: table, number: integer): boolean? asked of each in turn
+---@return table? first
+---@return integer number
+function objects.find(shown, is_wanted)
+  local count = 0
   local function search(list, depth)
     for k = 1, type(list) == "table" and depth <= MAX_NESTING and rawlen(list) or 0 do
       local object = type(list[k]) == "table" and list[k]
-      number = number - (object and 1 or 0)
-      if object then visit(object) end
-      local found = object and (number == 0 and object or search(object.children, depth + 1))
+      count = count + (object and 1 or 0)
+      local found = object and (is_wanted(object, count) and object or search(object.children, depth + 1))
       if found then return found end
     end
   end
-  return search(shown.objects, 0)
+  local first = search(shown.objects, 0)
+  return first, count
 end
 
 ---@param point float3

@@ -1,6 +1,7 @@
 -- Presets: Lua files in the working directory that return a table of properties, as --preset reads them.
 local native = require "native"
 local paths = require "core.paths"
+local probe = require "debugging.probe"
 
 local presets = {}
 
@@ -27,11 +28,7 @@ end
 
 ---@param number number
 ---@return string
-local function number_text(number)
-  if math.type(number) == "integer" or not isfinite(number) then return ("%q"):format(number) end
-  local text = ("%.7g"):format(number)
-  return text:find "^%-?%d+$" and text .. ".0" or text
-end
+local function number_text(number) return isfinite(number) and probe.text(number) or ("%q"):format(number) end
 
 ---@param value any
 ---@return string? lua nil for what a preset cannot hold

@@ -12,8 +12,6 @@ local presets = require "window.presets"
 local subject = require "commands.subject"
 local texture = require "core.texture"
 
-local SCREENSHOT_SAMPLES = 4
-
 ---@class Studio
 ---@field stage Stage
 ---@field display Display
@@ -157,7 +155,7 @@ function Studio:screenshot()
   local image = native.new_image(self.display.width, self.display.height)
   local seconds, failure = self.display:attempt(
     function() return self.display.input:has_key "Escape" end,
-    function() stage:show(stage.take, image, { samples = stage.given.samples or SCREENSHOT_SAMPLES }) end
+    function() stage:show(stage.take, image, {}) end
   )
   if failure or not seconds then return self.tell(failure or "The screenshot was cancelled.") end
   local name = presets.write_numbered(presets.stem(stage.path), ".png", "")

@@ -57,11 +57,7 @@ local WIRE = {
       local corner = abs(v.tangent.w)
       v.tangent = float4(v.tangent.xyz, sign(v.tangent.w))
       local position, varyings = vertex(v, p)
-      local copy = { ["(corner)"] = 1 - saturate(abs(float3(1, 2, 3) - corner)) }
-      for _, key in ipairs(native.keys(varyings)) do
-        copy[key] = varyings[key]
-      end
-      return position, copy
+      return position, show.with_varying(varyings, "(corner)", 1 - saturate(abs(float3(1, 2, 3) - corner)))
     end
     local function with_edges(i, p)
       local corner = rawget(i, "(corner)")

@@ -65,13 +65,6 @@ static Frame read_frame(lua_State *L, Job *job) {
     return frame;
 }
 
-static void set_integer(lua_State *L, const char *name, lua_Integer value) {
-    lua_pushinteger(L, value), lua_setfield(L, -2, name);
-}
-static void set_string(lua_State *L, const char *name, const char *text) {
-    lua_pushstring(L, text), lua_setfield(L, -2, name);
-}
-
 /* Starts a table that says something of one function of one item. */
 static void push_report(const Item *item, ShaderKind kind, Place place, const char *message) {
     lua_State *L = item->job->L;

@@ -136,11 +136,6 @@ static void compare_pixel(Difference *d, const uint8_t *a, const uint8_t *b, uin
     d->left = MIN(d->left, x), d->right = MAX(d->right, x), d->top = MIN(d->top, y), d->bottom = MAX(d->bottom, y);
 }
 
-static void set_integer(lua_State *L, const char *name, lua_Integer value) {
-    lua_pushinteger(L, value);
-    lua_setfield(L, -2, name);
-}
-
 /* compare_images(a, b, levels allowed) gives a picture of where they differ, and a table of figures. */
 static int l_compare_images(lua_State *L) {
     double allowed = luaL_checknumber(L, 3);

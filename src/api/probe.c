@@ -16,8 +16,8 @@ static void push_listener(lua_State *L, const char *name) {
 }
 
 static void set_place(lua_State *L, Place place) {
-    lua_pushstring(L, place.source), lua_setfield(L, -2, "source");
-    lua_pushinteger(L, place.line), lua_setfield(L, -2, "line");
+    set_string(L, "source", place.source);
+    set_integer(L, "line", place.line);
 }
 
 typedef struct {
@@ -47,8 +47,8 @@ static void push_traced(const Tracing *tracing, const TracePoint *point) {
         lua_pushstring(L, point->text);
     } else {
         lua_newtable(L);
-        lua_pushstring(L, point->text ? point->text : lua_typename(L, point->type)), lua_setfield(L, -2, "type");
-        if (point->type == LUA_TSTRING) lua_pushinteger(L, parts[0].i), lua_setfield(L, -2, "text");
+        set_string(L, "type", point->text ? point->text : lua_typename(L, point->type));
+        if (point->type == LUA_TSTRING) set_integer(L, "text", parts[0].i);
     }
 }
 
@@ -59,9 +59,9 @@ static int tell_point(lua_State *L) {
     const TracePoint *point = &tracing->lifted->points.at[lua_tointeger(L, 2) - 1];
     lua_newtable(L);
     set_place(L, point->place);
-    lua_pushstring(L, roles[point->role]), lua_setfield(L, -2, "role");
-    lua_pushstring(L, point->name), lua_setfield(L, -2, "name");
-    lua_pushinteger(L, (lua_Integer)point->path), lua_setfield(L, -2, "path");
+    set_string(L, "role", roles[point->role]);
+    set_string(L, "name", point->name);
+    set_integer(L, "path", (lua_Integer)point->path);
     lua_pushvalue(L, 2), lua_setfield(L, -2, "number");
     push_traced(tracing, point), lua_setfield(L, -2, "value");
     if (point->role == TRACE_TEXT)
@@ -177,10 +177,10 @@ void probe_explain(Job *job) {
         push_listener(L, "fragment");
         lua_newtable(L);
         lua_rawgeti(L, AT_ANCHORS, item->pass), lua_setfield(L, -2, "shaders");
-        lua_pushinteger(L, item->number), lua_setfield(L, -2, "object");
-        lua_pushinteger(L, item->pass_number), lua_setfield(L, -2, "pass");
-        lua_pushinteger(L, (triangle - item->mesh->indices) / 3 + 1), lua_setfield(L, -2, "triangle");
-        lua_pushstring(L, item->variant->compiled[SHADER_FRAGMENT] ? "native" : "lua"), lua_setfield(L, -2, "engine");
+        set_integer(L, "object", item->number);
+        set_integer(L, "pass", item->pass_number);
+        set_integer(L, "triangle", (triangle - item->mesh->indices) / 3 + 1);
+        set_string(L, "engine", item->variant->compiled[SHADER_FRAGMENT] ? "native" : "lua");
         lua_pushboolean(L, item->variant->pipeline.state.blends), lua_setfield(L, -2, "blends");
         lua_pushboolean(L, fragment->status == LANE_HELPER), lua_setfield(L, -2, "discarded");
         if (fragment->status == LANE_LIVE) vector_push(L, fragment->returned, 4), lua_setfield(L, -2, "result");

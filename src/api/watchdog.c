@@ -1,9 +1,9 @@
 #include "api/watchdog.h"
 
 #include "base/clock.h"
+#include "base/thread.h"
 #include "lift/lift.h"
 #include "value/userdata.h"
-#include <pthread.h>
 #include <signal.h>
 #include <sys/time.h>
 
@@ -102,15 +102,6 @@ bool watchdog_poll(lua_State *L) {
     return dog.stopping;
 }
 
-static bool start_apart(pthread_t *thread, void *(*work)(void *), void *context) {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before); /* signals stay with the thread that runs Lua */
-    bool started = pthread_create(thread, NULL, work, context) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return started;
-}
-
 static bool ends_within_a_tick(pthread_t thread) {
     struct timespec until;
     clock_gettime(CLOCK_REALTIME, &until);
@@ -121,7 +112,7 @@ static bool ends_within_a_tick(pthread_t thread) {
 
 void watchdog_oversee(lua_State *L, void *(*work)(void *), void *context) {
     pthread_t thread;
-    if (!dog.limit || !dog.limit->polls || !start_apart(&thread, work, context)) return (void)work(context);
+    if (!dog.limit || !dog.limit->polls || !thread_start(&thread, work, context)) return (void)work(context);
     while (!ends_within_a_tick(thread))
         if (watchdog_poll(L)) raster_cancel(dog.raster);
 }

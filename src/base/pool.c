@@ -2,10 +2,9 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include <pthread.h>
+#include "base/thread.h"
 #include <sched.h>
 #include <semaphore.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -54,19 +53,14 @@ static void *serve(void *argument) {
     return NULL;
 }
 
-/* Workers inherit a full signal mask: signals belong to the thread that runs Lua. */
 static void start_workers(Pool *pool, int helpers) {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
     while (pool->started < helpers) {
         Worker *worker = &pool->workers[pool->started + 1];
         *worker = (Worker){.pool = pool, .index = pool->started + 1};
         sem_init(&worker->start, 0, 0);
-        if (pthread_create(&worker->thread, NULL, serve, worker) != 0) break;
+        if (!thread_start(&worker->thread, serve, worker)) break;
         pool->started++;
     }
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
 Pool *pool_create(void) {

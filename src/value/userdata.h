@@ -27,3 +27,11 @@ void userdata_weigh(lua_State *L, size_t bytes);
 
 /* Adds functions to the table on top of the stack; each has `pointer` as its upvalue. */
 void set_functions(lua_State *L, const luaL_Reg *functions, void *pointer);
+
+/* These set a field of the table on top of the stack. */
+static inline void set_integer(lua_State *L, const char *name, lua_Integer value) {
+    lua_pushinteger(L, value), lua_setfield(L, -2, name);
+}
+static inline void set_string(lua_State *L, const char *name, const char *text) {
+    lua_pushstring(L, text), lua_setfield(L, -2, name);
+}

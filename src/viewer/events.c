@@ -1,13 +1,11 @@
 #include "viewer/events.h"
 
-static void set_integer(lua_State *L, const char *name, int value) {
-    lua_pushinteger(L, value), lua_setfield(L, -2, name);
-}
+#include "value/userdata.h"
 
 static int push(lua_State *L, const char *name, const char *text, int modifiers) {
     lua_newtable(L);
-    lua_pushstring(L, name), lua_setfield(L, -2, "name");
-    lua_pushstring(L, text), lua_setfield(L, -2, "text");
+    set_string(L, "name", name);
+    set_string(L, "text", text);
     lua_pushboolean(L, modifiers & KMOD_SHIFT), lua_setfield(L, -2, "shift");
     lua_pushboolean(L, modifiers & KMOD_CTRL), lua_setfield(L, -2, "control");
     return 1;
