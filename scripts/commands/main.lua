@@ -70,6 +70,14 @@ local COMMANDS = {
     most = 1,
   },
   {
+    name = "import",
+    usage = "import X.shader -o X.lua",
+    help = "translates a Unity shader into a Lua material",
+    options = "output trust",
+    least = 1,
+    most = 1,
+  },
+  {
     name = "run",
     usage = "run SCRIPT.lua [ARG...]",
     help = "runs a script with the whole API",

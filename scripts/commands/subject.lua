@@ -21,9 +21,9 @@ local subject = {}
 ---@param path string
 function subject.check_kind(path)
   local extension = paths.extension(path)
-  if extension == "lua" or extension == "" then return end
+  if extension == "lua" or extension == "shader" or extension == "" or mesh.formats[extension] then return end
   if native.stat(path) then
-    error(("%s: moonlit opens Lua materials and scenes, whose names end in .lua"):format(path), 0)
+    error(("%s: moonlit opens Lua materials and scenes (.lua), Unity shaders (.shader) and models"):format(path), 0)
   end
 end
 

@@ -41,8 +41,6 @@ local OTHER_WORDS = {
   geometry = "mesh",
 }
 
-local PLAIN = material.new { surface = function() return { albedo = float3(0.8) } end }
-
 ---@param setting Setting
 ---@param width integer
 ---@param height integer
@@ -90,10 +88,10 @@ local function add_answers(spec, place, options)
     if used ~= nil and not material.is(used) then
       spec.reject(path, "material", used, "a Material, or one from Material.load")
     end
-    used = used or PLAIN
+    used = used or scene.plain
     return material.plan(used, options.properties and options.properties(used), options.view)
   end
-  function spec.coerce(_, used, name, value) return material.coerce(used or PLAIN, name, value, place) end
+  function spec.coerce(_, used, name, value) return material.coerce(used or scene.plain, name, value, place) end
 end
 
 --- Where a report points, or failing that where its function or material is.
@@ -163,6 +161,6 @@ function frame.update(shown, time)
   limits.run("update", shown.update, shown, time + 0.0)
 end
 
-frame.fill_world(scene.read(scene.preview(PLAIN)), 1280, 720, {})
+frame.fill_world(scene.read(scene.preview(scene.plain)), 1280, 720, {})
 
 return frame

@@ -7,6 +7,8 @@ local explain = require "core.explain"
 local files = require "core.files"
 local limits = require "core.limits"
 local material = require "core.material"
+local mesh = require "core.mesh"
+local paths = require "core.paths"
 local sandbox = require "core.sandbox"
 local scene = require "core.scene"
 local watch = require "core.watch"
@@ -259,6 +261,7 @@ end
 --- Runs the opened file, within the limit for a top level.
 ---@return Material|Scene
 function Project:open()
+  if mesh.formats[paths.extension(self.path)] then return limits.run("load", scene.of_model, self.path) end
   local result = limits.run("load", self:compile(self.path))
   if not material.is(result) and not scene.is(result) then
     wrong_result(self.path, result, "Material { ... }` or `return Scene { ... }")

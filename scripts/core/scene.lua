@@ -3,6 +3,7 @@ local native = require "native"
 local camera = require "core.camera"
 local color = require "core.color"
 local errors = require "core.errors"
+local files = require "core.files"
 local lights = require "core.lights"
 local material = require "core.material"
 local mesh = require "core.mesh"
@@ -27,6 +28,9 @@ end
 for name in pairs(PLACEMENT) do
   PREVIEW_FIELDS[name] = name
 end
+
+--- For an object that has no material.
+scene.plain = material.new { surface = function() return { albedo = float3(0.8) } end }
 
 local SPACES = { linear = true, gamma = false }
 
@@ -105,6 +109,11 @@ function scene.preview(shown, shape)
   end
   return scene.new(fields, place)
 end
+
+--- A model on its own, with the materials of its file.
+---@param path string
+---@return Scene
+function scene.of_model(path) return scene.preview(scene.plain, mesh.load(files.absolute(path))) end
 
 --- Visits every object, children too.
 ---@param self Scene

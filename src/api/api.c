@@ -42,6 +42,7 @@ int api_open(lua_State *L) {
     open_files(L);
     open_images(L);
     open_meshes(L);
+    open_unity(L);
     open_passes(L, runtime);
     open_drawing(L, runtime);
     return 1;

@@ -28,6 +28,7 @@ void open_core(lua_State *L, Runtime *runtime);
 void open_files(lua_State *L);
 void open_images(lua_State *L);
 void open_meshes(lua_State *L);
+void open_unity(lua_State *L);
 void open_passes(lua_State *L, Runtime *runtime);
 void open_drawing(lua_State *L, Runtime *runtime);
 
