@@ -5,7 +5,7 @@ self = false
 ignore = { "581" } -- `not (a < b)` is how a comparison takes NaN into account
 
 read_globals = {
-  "world", "Color", "Range", "Choice", "Texture", "Material", "Scene", "Mesh", "Light", "Image", "render", "kernel_counts",
+  "world", "Color", "Range", "Choice", "Texture", "Material", "Scene", "Mesh", "Light", "Image", "Buffer", "render", "kernel_counts",
   "object_to_clip", "object_to_world", "object_to_world_normal", "object_to_world_dir", "transform_tex",
 }
 for name in io.open("src/ir/library.c"):read("*a"):gmatch '\n    {"([%w_]+)", "' do table.insert(read_globals, name) end

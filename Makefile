@@ -4,7 +4,9 @@
 # make sanitize   runs them under AddressSanitizer and UndefinedBehaviorSanitizer
 # make lint       checks format, warnings and types; make format mends the format
 # make bench      times the scenes, reloading and starting
-# make assets     makes the textures and the manual's pictures again
+# make fuzz-unity runs libFuzzer on the Unity importer
+# make assets     makes the textures, the environments and the window's picture again
+# make gallery    draws the README's contact sheets again
 
 BUILD ?= build
 FILE ?= materials/blinn_phong.lua
@@ -35,7 +37,7 @@ OBJECTS = $(SOURCES:%.c=$(BUILD)/%.o) $(foreach isa,$(ISAS),$(SIMD:%.c=$(BUILD)/
 C_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/c/*_test.c))
 C_FILES = $(shell find src tests -name '*.[ch]')
 
-.PHONY: all run test sanitize lint format bench assets clean packages-build packages-test packages-lint
+.PHONY: all run test sanitize lint format fuzz-unity bench assets gallery clean packages-build packages-test packages-lint packages-fuzz
 all: $(BUILD)/moonlit
 
 packages-build:
@@ -73,8 +75,8 @@ sanitize:
 LUA_LANGUAGE_SERVER ?= lua-language-server
 TIDIED = $(patsubst %,$(BUILD)/%.tidy,$(filter %.c,$(C_FILES)))
 
-packages-lint: packages-build
-	@scripts/packages.sh lint
+packages-lint packages-fuzz: packages-build
+	@scripts/packages.sh $(@:packages-%=%)
 
 $(BUILD)/%.tidy: % .clang-tidy $(filter %.h,$(C_FILES)) | packages-lint
 	@mkdir -p $(@D) && echo "tidy $<" && clang-tidy --quiet $< -- $(LANGUAGE) $(if $(findstring avx512,$(ISAS)),$(ISA_avx512)) 2>$@.log && touch $@
@@ -88,13 +90,24 @@ lint: $(TIDIED)
 format:
 	clang-format -i $(C_FILES)
 
+FUZZ_SECONDS ?= 600
+fuzz-unity: | packages-fuzz
+	@mkdir -p $(BUILD)/fuzz
+	clang -std=gnu11 -D_GNU_SOURCE -Isrc -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -o $(BUILD)/fuzz_unity \
+	  tests/fuzz/unity.c src/unity/*.c $(patsubst %,src/base/%.c,memory error file hash) -lm
+	$(BUILD)/fuzz_unity -max_total_time=$(FUZZ_SECONDS) -timeout=5 -max_len=8192 -artifact_prefix=$(BUILD)/ $(BUILD)/fuzz tests/unity
+
 bench: all
 	$(BUILD)/moonlit run --trust tests/bench/all.lua
 
 assets: all packages-test
 	$(BUILD)/moonlit run scripts/tools/make_assets.lua
-	$(BUILD)/moonlit run scripts/tools/contact_sheet.lua $(sort $(wildcard materials/*.lua))
+	$(BUILD)/moonlit run scripts/tools/make_environments.lua
 	$(BUILD)/moonlit run --trust tests/window_picture.lua
+
+gallery: all
+	$(BUILD)/moonlit run scripts/tools/contact_sheet.lua doc/materials.png 7 $(sort $(wildcard materials/*.lua))
+	$(BUILD)/moonlit run scripts/tools/contact_sheet.lua doc/scenes.png 4 $(sort $(wildcard scripts/scenes/*.lua))
 
 clean:
 	rm -rf $(BUILD)

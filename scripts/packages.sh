@@ -1,5 +1,5 @@
 #!/bin/sh
-# packages.sh build|test|lint   installs what that job lacks on Debian and Ubuntu, and lists it elsewhere
+# packages.sh build|test|lint|fuzz   installs what that job lacks on Debian and Ubuntu, and lists it elsewhere
 # packages.sh llvm-config       prints the llvm-config to build with
 set -eu
 
@@ -42,7 +42,12 @@ test)
     need lua5.4 command -v lua5.4
     need xvfb command -v Xvfb
     need libx11-dev pkg-config x11
+    need ffmpeg command -v ffmpeg
     need xdotool command -v xdotool
+    ;;
+fuzz)
+    need clang command -v clang
+    need libclang-rt-dev sh -c 'ls "$(clang -print-runtime-dir)"/libclang_rt.fuzzer*'
     ;;
 lint)
     need clang-format command -v clang-format

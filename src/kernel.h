@@ -72,11 +72,19 @@ typedef struct {
 /* A texture is one sheet of texels. Each mip level has a border of one texel that repeats its far side, so the four
  * texels of a bilinear read are always two pairs of neighbours. Level 0 fills the first rows, and the other levels
  * stand side by side in a band above it. Rows run from the bottom of the picture to its top. */
-typedef enum { TEXELS_UNORM16, TEXELS_FLOAT } TexelFormat; /* four channels each */
-typedef enum { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR } Wrap;
+typedef enum {
+    TEXELS_UNORM16,
+    TEXELS_FLOAT,
+    TEXELS_DEPTH
+} TexelFormat; /* a depth is one float for all four channels */
+typedef enum { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR, WRAP_PANORAMA } Wrap; /* the last repeats across, and clamps up */
 typedef enum { FILTER_TRILINEAR, FILTER_BILINEAR, FILTER_POINT } Filter;
 
 enum { LEVEL_GAP = 3 }; /* two borders, and one texel for a level whose width has shrunk to nothing */
+
+static inline int texel_size(TexelFormat format) {
+    return format == TEXELS_FLOAT ? 16 : format == TEXELS_UNORM16 ? 8 : 4;
+}
 
 typedef struct {
     void *data;

@@ -9,7 +9,7 @@ local spelling = require "core.spelling"
 local VERSION = "0.1.0"
 
 local COMMON = "threads engine isa timeout trust"
-local DRAWING = "size time samples set preset mesh " .. COMMON
+local DRAWING = "size time samples set preset mesh environment " .. COMMON
 
 ---@class Command
 ---@field name string
@@ -35,7 +35,7 @@ local COMMANDS = {
     name = "render",
     usage = "render FILE -o OUT",
     help = "draws with no display",
-    options = "output frames fps watch show " .. DRAWING,
+    options = "output frames fps watch show alpha bake turntable " .. DRAWING,
     least = 1,
     most = 1,
   },
@@ -113,7 +113,7 @@ local function help(only)
   print(
     ("  %-26s%s"):format(
       "--help, --version",
-      "FILE is a Lua material or scene; the manual is in " .. native.root .. "/doc"
+      "FILE is a Lua material or scene, a Unity .shader or a model; the manual is in " .. native.root .. "/doc"
     )
   )
   return 0
@@ -149,6 +149,7 @@ local function apply_defaults(given)
     engine = given.engine,
     isa = render.instruction_sets[given.isa],
     mesh = given.mesh,
+    environment = given.environment and given.environment ~= "none" and given.environment,
   }
 end
 

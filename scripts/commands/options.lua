@@ -2,6 +2,7 @@
 local native = require "native"
 local files = require "core.files"
 local spelling = require "core.spelling"
+local texture = require "core.texture"
 
 local options = {}
 
@@ -42,10 +43,15 @@ local function size(text)
     "a size within the limit of 32,768 a side and 2^28 pixels"
 end
 
-local function shape_or_model(text)
-  if text:find "[./]" then return files.absolute(text) end
-  local shape, wanted = one_of(native.shapes)(text)
-  return shape, "a model's path or " .. wanted
+---@param names string[]
+---@param file string the kind that a path may lead to
+---@return fun(text: string): string?, string?
+local function name_or_path(names, file)
+  return function(text)
+    if text:find "[./]" then return files.absolute(text) end
+    local name, wanted = one_of(names)(text)
+    return name, ("a %s's path or %s"):format(file, wanted)
+  end
 end
 
 local function assignment(text)
@@ -56,16 +62,21 @@ end
 ---@class Option
 ---@field name string
 ---@field value string? what it takes, for the help
----@field read (fun(text: string): any, string)? gives nil and what is wanted for a bad value
+---@field read (fun(text: string): any, string?)? gives nil and what is wanted for a bad value
 ---@field repeats boolean?
 ---@field help string
 
 ---@type Option[]
 options.all = {
-  { name = "output", value = "OUT", help = "or -o: a .png, numbered ones as in frames/%04d.png, or - for raw RGBA8" },
+  { name = "output", value = "OUT", help = "or -o: .png, .hdr, frames/%04d.png, .mp4, .gif, or - for raw RGBA8" },
   { name = "size", value = "WxH", read = size, help = "in pixels (1280x720)" },
   { name = "time", value = "SECONDS", read = number(-1e9, 1e9, false), help = "of the first frame (0)" },
-  { name = "frames", value = "N", read = number(1, 1e9, true), help = "how many to draw" },
+  {
+    name = "frames",
+    value = "N",
+    read = number(1, 1e9, true),
+    help = "how many to draw (1; 4 seconds for a video or a turntable)",
+  },
   { name = "fps", value = "N", read = number(0.001, 1e6, false), help = "frames for each second (60)" },
   { name = "samples", value = "N", read = number(1, 4096, true), help = "for each pixel (4); 1 is its centre" },
   { name = "threads", value = "N", read = number(1, 256, true), help = "(all cores)" },
@@ -80,9 +91,18 @@ options.all = {
   {
     name = "mesh",
     value = "NAME|PATH",
-    read = shape_or_model,
+    read = name_or_path(native.shapes, "model"),
     help = "to show a material on: a model's file, " .. table.concat(native.shapes, ", "),
   },
+  {
+    name = "environment",
+    value = "NAME|PATH",
+    read = name_or_path({ "none", table.unpack(texture.environments) }, "panorama"),
+    help = "to light it with: a panorama's file, none, " .. table.concat(texture.environments, ", "),
+  },
+  { name = "alpha", help = "gives straight alpha over a clear background" },
+  { name = "bake", help = "draws a material over uv 0 to 1: a surface's albedo" },
+  { name = "turntable", help = "turns the objects once round over the frames" },
   {
     name = "engine",
     value = "auto|native|lua",

@@ -67,7 +67,7 @@ end
 ---@param given table<string, any> the command line
 ---@return Shot
 function subject.shot(loaded, given)
-  local shown = render.scene_of(loaded, given.mesh and mesh.named(given.mesh))
+  local shown = render.scene_of(loaded, given.mesh and mesh.named(given.mesh), given)
   local settings = given.preset and subject.read_preset(given.preset) or {}
   local _, problem = render.overrides(shown, settings, convert)
   if problem then error(given.preset .. ": " .. problem, 0) end
@@ -86,6 +86,9 @@ function subject.shot(loaded, given)
       threads = defaults.threads,
       engine = defaults.engine,
       isa = defaults.isa,
+      environment = defaults.environment,
+      fps = given.fps,
+      alpha = given.alpha,
       properties = overrides,
     },
   }

@@ -1,5 +1,6 @@
 -- Moonlit's own globals, as each script gets them.
 local native = require "native"
+local buffers = require "core.buffers"
 local color = require "core.color"
 local errors = require "core.errors"
 local image = require "core.image"
@@ -52,7 +53,7 @@ end
 ---@param options table?
 ---@return Texture
 local function new_texture(source, options)
-  if type(source) == "table" then return texture.computed(source, render.texels) end
+  if type(source) == "table" and source[1] == nil then return texture.computed(source, render.texels) end
   return texture.from(source, options)
 end
 
@@ -68,6 +69,7 @@ function api.install(globals, project)
   globals.world, globals.Color = world.world, color.new
   globals.Range, globals.Choice = entry("Range", properties.range), entry("Choice", properties.choice)
   globals.Texture, globals.render = entry("Texture", new_texture), entry("render", render.render)
+  globals.Buffer = entry("Buffer", buffers.new)
   globals.Material = class("Material", material.new, { load = function(path) return project:load_material(path) end })
   globals.Scene = class(
     "Scene",

@@ -109,27 +109,39 @@ end
 -- What something still uses, so that a reload decodes only the files that have changed.
 local decoded = setmetatable({}, { __mode = "v" })
 
+-- The other files that each was made from, when it was last decoded.
+local companions_of = {}
+
+---@param path string
+---@return string stamp of the file and its companions, which are all watched from now on
+---@return number age of the youngest
+local function stamp_of(path)
+  local stamps, youngest = {}, math.huge
+  for k, file in ipairs { path, table.unpack(companions_of[path] or {}) } do
+    depend(file)
+    local kind, stamp, age = native.stat(file)
+    stamps[k], youngest = stamp, kind and math.min(youngest, age) or youngest
+  end
+  return table.concat(stamps, "\0"), youngest
+end
+
 --- A picture or a mesh that a script names.
 ---@param name string
 ---@param beside Place?
----@param decode fun(path: string): any, string?
----@param companions string[]? other files that it is made from
+---@param decode fun(path: string): any, string?, string[]? gives it or a problem, and any other files that it read
 ---@return any
-function files.decoded(name, beside, decode, companions)
+function files.decoded(name, beside, decode)
   local path = files.locate(name, beside)
-  local _, stamp, age = native.stat(path)
-  for _, companion in ipairs(companions or {}) do
-    if files.project then files.project:depend(companion) end
-    local kind, its_stamp, its_age = native.stat(companion)
-    stamp, age = stamp .. its_stamp, kind and math.min(age, its_age) or 0
-  end
-  local key = ("%s %s %s"):format(decode, stamp, path)
-  local value, problem = decoded[key], nil
+  local stamp, age = stamp_of(path)
+  local value, problem = decoded[("%s %s %s"):format(decode, stamp, path)], nil
   if not value then
-    value, problem = decode(path)
+    local started = native.clock()
+    value, problem, companions_of[path] = decode(path)
+    stamp, age = stamp_of(path)
+    age = age - (native.clock() - started)
   end
   if not value then errors.raise_at(beside, "%s", problem) end
-  decoded[key] = age > 0.02 and value or nil -- a second save this soon could leave the same stamp
+  decoded[("%s %s %s"):format(decode, stamp, path)] = age > 0.02 and value or nil -- a save since, or too soon before, may not show
   return value
 end
 

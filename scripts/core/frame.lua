@@ -1,20 +1,22 @@
--- Draws one frame of a scene as it stands: fills in `world`, and answers what src/api asks while it draws.
+-- Draws one frame of a scene: fills in `world`, and first replays the frames that its buffers have missed.
 local native = require "native"
+local buffers = require "core.buffers"
 local camera = require "core.camera"
+local drawing = require "core.drawing"
 local errors = require "core.errors"
-local explain = require "core.explain"
+local layers = require "core.layers"
 local limits = require "core.limits"
-local material = require "core.material"
 local scene = require "core.scene"
-local spelling = require "core.spelling"
-local support = require "core.models"
 local world = require "core.world"
 
-local frame = {}
+local frame = { place_of = drawing.place_of }
+
+local USUAL_FPS, MAX_REPLAY = 60, 1000000
 
 ---@class FrameOptions
 ---@field time number?
 ---@field frame integer?
+---@field fps number?
 ---@field samples integer?
 ---@field threads integer?
 ---@field engine "auto"|"native"|"lua"|nil
@@ -23,23 +25,25 @@ local frame = {}
 ---@field mouse float4?
 ---@field camera (fun(camera: Camera): Camera)? moves the scene's camera
 ---@field lamps (fun(lamps: Lamp[]))? changes the scene's lights
+---@field environment Texture|string|false|nil instead of the scene's
+---@field turn number? of the objects, in degrees about the upright through the camera's target
 ---@field properties (fun(material: Material): table?)? gives values that hold for all that material's objects
 ---@field view View?
----@field keeps_alpha boolean?
----@field spec table? for native.draw to start from, and to leave its findings in
+---@field skips_post boolean? but for its buffers
+---@field alpha boolean? straight alpha over a clear background, in a picture of floats
+---@field keeps_alpha boolean? as the shaders leave it
+---@field history History? one that outlives the scene; the frame that it ends on may be drawn again
+---@field full_size float2? for buffers, where the picture is a coarse one
+---@field replaying (fun(share: number))? is told how far a replay has come
+---@field spec table? asks for a probe or for unsound pixels, and gets the findings of native.draw
 
-local OBJECT_FIELDS = { "mesh", "material", "position", "rotation", "scale", "properties", "children" }
-local OTHER_WORDS = {
-  size = "scale",
-  translation = "position",
-  location = "position",
-  angles = "rotation",
-  props = "properties",
-  shader = "material",
-  materials = "material",
-  model = "mesh",
-  geometry = "mesh",
-}
+--- Buffers that feed back start at time 0, so their frames count from there. Only the window counts for itself.
+---@param options FrameOptions
+---@return integer
+local function number_of(options)
+  local since_zero = options.history and 0 or (options.time or 0) * (options.fps or USUAL_FPS)
+  return math.max(options.frame or 0, math.floor(clamp(since_zero + 0.5, 0, 2 ^ 53)))
+end
 
 ---@param setting Setting
 ---@param width integer
@@ -52,99 +56,11 @@ function frame.fill_world(setting, width, height, options)
   now.time, now.frame = (options.time or 0) + 0.0, options.frame or 0
   now.resolution, now.mouse = float2(width, height), options.mouse or float4(0)
   now.color_space, now.ambient, now.lights = setting.linear and "linear" or "gamma", setting.ambient, setting.lamps
-  now.camera_pos, now.is_orthographic = eye.position, eye.ortho ~= nil
+  now.environment = setting.environment
+  now.camera_pos, now.is_orthographic, now.near, now.far = eye.position, eye.ortho ~= nil, eye.near + 0.0, eye.far + 0.0
   now.view, now.projection = camera.view(eye), camera.projection(eye, width / height)
   now.view_projection = mul(now.projection, now.view)
-end
-
----@param path integer[]
----@return string
-local function object_name(path)
-  local shown = #path > 4 and { path[1], "...", path[#path] } or path
-  return "objects[" .. table.concat(shown, "].children[") .. "]"
-end
-
---- The functions that src/api/flatten.c calls, each with the path of the object in hand.
----@param spec table
----@param place Place?
----@param options FrameOptions
-local function add_answers(spec, place, options)
-  function spec.reject(path, field, value, wanted)
-    local name = object_name(path) .. (field and "." .. field or "")
-    errors.raise_at(errors.field_place(place, field), "%s is %s, but must be %s", name, errors.describe(value), wanted)
-  end
-  function spec.check_key(path, key)
-    local meant = OTHER_WORDS[key] or spelling.nearest(key, OBJECT_FIELDS)
-    if not meant then return end
-    errors.raise_at(
-      errors.field_place(place, key),
-      "%s has no field '%s'; did you mean '%s'?",
-      object_name(path),
-      key,
-      meant
-    )
-  end
-  function spec.plan(path, used)
-    if used ~= nil and not material.is(used) then
-      spec.reject(path, "material", used, "a Material, or one from Material.load")
-    end
-    used = used or scene.plain
-    return material.plan(used, options.properties and options.properties(used), options.view)
-  end
-  function spec.coerce(_, used, name, value) return material.coerce(used or scene.plain, name, value, place) end
-end
-
---- Where a report points, or failing that where its function or material is.
----@param report table
----@return Place?
-function frame.place_of(report)
-  if report.source then return { source = report.source, line = report.line } end
-  local owner = material.owners[report.shaders]
-  local given = owner.program.given
-  local f = report.stage == "vertex" and given.vertex or given.fragment or given.surface
-  return f and errors.definition(f) or material.places[owner.material]
-end
-
----@param report table
----@return string
-local function failure_message(report)
-  local where = report.stage == "vertex" and ("\n  at vertex %d of object %d"):format(report.vertex, report.object)
-    or ("\n  at pixel (%d, %d)"):format(report.x, report.y)
-  if report.thread then return explain.error(report.error, report.thread, frame.place_of(report), where) end
-  return errors.prefix(frame.place_of(report)) .. (report.message or "the shader failed") .. where
-end
-
---- Draws into `image`, or raises.
----@param shown Scene
----@param image Image
----@param options FrameOptions
----@return string[] notices one for each function that the Lua engine ran because it cannot be compiled
-function frame.draw(shown, image, options)
-  if native.in_shader() then
-    errors.raise "a shader cannot draw a picture; do that at the top of the file or in update"
-  end
-  local setting, notices = scene.read(shown), {}
-  frame.fill_world(setting, image.width, image.height, options)
-  local spec = options.spec or {}
-  spec.objects, spec.image, spec.support = setting.objects, image, support
-  spec.eye, spec.forward = world.frame.camera_pos, -world.frame.view[3].xyz
-  spec.linear, spec.hdr, spec.background = setting.linear, setting.hdr, float4(setting.background, 1)
-  spec.samples, spec.threads = options.samples or 4, options.threads or native.cores
-  spec.isa, spec.fast = options.isa or #native.instruction_sets - 1, options.fast
-  spec.uses_lua, spec.keeps_alpha = options.engine == "lua", options.keeps_alpha
-  add_answers(spec, scene.places[shown], options)
-  function spec.fell_back(report)
-    local notice = ("%sthe %s function cannot be compiled, because %s"):format(
-      errors.prefix(frame.place_of(report)),
-      report.stage,
-      report.message
-    )
-    if options.engine == "native" then error(notice, 0) end
-    notices[#notices + 1] = notice .. "; it runs in the Lua engine, which is far slower"
-  end
-  local report = limits.run(nil, native.draw, spec)
-  if report then error(failure_message(report), 0) end
-  return notices
+  world.leave_pass()
 end
 
 ---@param options FrameOptions
@@ -161,6 +77,100 @@ function frame.update(shown, time)
   limits.run("update", shown.update, shown, time + 0.0)
 end
 
-frame.fill_world(scene.read(scene.preview(scene.plain)), 1280, 720, {})
+---@param shown Scene
+---@param image Image
+---@param options FrameOptions
+---@param history History
+---@param draw fun(round: Round, image: Image)
+---@return string[] notices
+local function draw_round(shown, image, options, history, draw)
+  local setting = scene.read(shown, options.environment)
+  frame.fill_world(setting, image.width, image.height, options)
+  local film = { setting = setting, options = options, width = image.width, height = image.height, notices = {} }
+  local number = number_of(options)
+  if history.feeds_back then world.frame.frame = number end
+  draw({ film = film, history = history, frame = number, visits = {} }, image)
+  world.leave_pass()
+  history.frame = number
+  return film.notices
+end
+
+---@param shown Scene
+---@param image Image
+---@param options FrameOptions
+---@param history History
+local function replay(shown, image, options, history)
+  local first, number, time = history.frame + 1, number_of(options), options.time or 0
+  if number - first > MAX_REPLAY then
+    errors.raise_at(
+      scene.places[shown],
+      "replaying the buffers for %d frames is past the limit of 1 million",
+      number - first
+    )
+  end
+  for step = first, number - 1 do
+    local past = {
+      frame = step,
+      time = time - (number - step) / (options.fps or USUAL_FPS),
+      spec = false,
+      view = false,
+      fast = true,
+    }
+    frame.update(shown, past.time)
+    draw_round(shown, image, frame.with(options, past), history, layers.draw_buffers)
+    if options.replaying then options.replaying((step + 1 - first) / (number - first)) end
+  end
+  if first < number then frame.update(shown, time) end
+end
+
+---@type table<table, History>
+local histories = setmetatable({}, { __mode = "k" })
+
+--- One that can lead up to this frame.
+---@param shown Scene
+---@param image Image
+---@param options FrameOptions
+---@return History
+local function history_for(shown, image, options)
+  local history, size = options.history, float2(image.width, image.height)
+  if history then
+    if number_of(options) < history.frame then buffers.rewind(history) end
+    return history
+  end
+  history = histories[shown] or buffers.new_history()
+  if number_of(options) <= history.frame or size ~= history.size or not buffers.is_intact(history) then
+    buffers.rewind(history)
+  end
+  histories[shown], history.size = history, size
+  return history
+end
+
+--- Draws into `image`, or raises.
+---@param shown Scene
+---@param image Image
+---@param options FrameOptions
+---@return string[] notices one for each function that the Lua engine ran because it cannot be compiled
+function frame.draw(shown, image, options)
+  if native.in_shader() then
+    errors.raise "a shader cannot draw a picture; do that at the top of the file or in update"
+  end
+  local history = history_for(shown, image, options)
+  local skips = number_of(options) > history.frame + 1
+  if history.feeds_back then
+    replay(shown, image, options, history)
+  elseif skips and next(buffers.by_texture) then -- only drawing tells whether any of them looks back
+    draw_round(shown, image, frame.with(options, { spec = false }), history, layers.draw)
+    if history.feeds_back then
+      buffers.rewind(history)
+      replay(shown, image, options, history)
+    end
+  end
+  local notices = draw_round(shown, image, options, history, layers.draw)
+  if options.alpha then native.straighten(image) end
+  if options.spec and history.feeds_back then options.spec.reads_time = true end
+  return notices
+end
+
+frame.fill_world(scene.read(scene.preview(drawing.PLAIN)), 1280, 720, {})
 
 return frame

@@ -39,13 +39,14 @@ end
 ---@param path string
 function methods.save(self, path)
   check_self(self, "save")
-  if type(path) ~= "string" or paths.extension(path) ~= "png" or path:find "%z" then
-    errors.raise("image:save writes a .png file, so it cannot write %s", errors.describe(path))
+  local extension = type(path) == "string" and not path:find "%z" and paths.extension(path)
+  if extension ~= "png" and extension ~= "hdr" then
+    errors.raise("image:save writes a .png or .hdr file, so it cannot write %s", errors.describe(path))
   end
   confine.check_picture_write(path)
   local done, problem = files.make_folders(paths.folder(path))
   if done then
-    done, problem = native.save_image(self, path)
+    done, problem = native.save_image(self, path, extension == "hdr")
   end
   if not done then errors.raise("%s", problem) end
 end

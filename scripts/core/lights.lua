@@ -1,6 +1,7 @@
 -- Lights as scenes declare them, and as shaders see them in world.lights.
 local color = require "core.color"
 local errors = require "core.errors"
+local shadows = require "core.shadows"
 
 local lights = {}
 
@@ -19,11 +20,15 @@ local SPOT_CORE = 0.8 -- the part of a spot light's cone that is at full strengt
 ---@field is_bounded boolean? nil without a range, which then costs a kernel nothing
 ---@field cone float2 the cosines at its edge and at its core
 ---@field at function
+---@field shadow fun(lamp: Lamp, world_pos: float3): number the share of its light that is not blocked
+---@field map Texture? if it casts shadows
 
 ---@param lamp Lamp
----@param _ float3
+---@param world_pos float3
 ---@return float3, float3
-local function directional(lamp, _) return -lamp.direction, lamp.color end
+local function directional(lamp, world_pos) return -lamp.direction, lamp.color * lamp:shadow(world_pos) end
+
+local function unshadowed() return 1.0 end
 
 ---@param lamp Lamp
 ---@param world_pos float3
@@ -43,7 +48,7 @@ end
 ---@return float3, float3
 local function point(lamp, world_pos)
   local to_light, falloff = reach(lamp, world_pos)
-  return to_light, lamp.color * falloff
+  return to_light, lamp.color * (falloff * lamp:shadow(world_pos))
 end
 
 ---@param lamp Lamp
@@ -51,7 +56,8 @@ end
 ---@return float3, float3
 local function spot(lamp, world_pos)
   local to_light, falloff = reach(lamp, world_pos)
-  return to_light, lamp.color * (falloff * smoothstep(lamp.cone.x, lamp.cone.y, -dot(to_light, lamp.direction)))
+  falloff = falloff * smoothstep(lamp.cone.x, lamp.cone.y, -dot(to_light, lamp.direction))
+  return to_light, lamp.color * (falloff * lamp:shadow(world_pos))
 end
 
 local KINDS = {
@@ -73,12 +79,10 @@ local function lamp_of(light, linear)
   if not (length(direction) > 0 and isfinite(length(direction))) then
     check:raise("direction", "a light's 'direction' cannot be %s", direction)
   end
-  if check:get("shadows", false, "boolean") then
-    check:raise("shadows", "moonlit does not draw shadows; remove 'shadows'")
-  end
   local half_angle = math.rad(check:number("angle", 45, 0, 360)) / 2
-  return {
+  local lamp = {
     kind = kind,
+    shadow = unshadowed,
     at = KINDS[kind].at,
     color = color.working(check:get("color", 1, "float4", "float3", "number"), linear)
       * check:get("intensity", 1, "number"),
@@ -88,6 +92,11 @@ local function lamp_of(light, linear)
     is_bounded = light.range ~= nil or nil,
     cone = float2(math.cos(half_angle), math.cos(half_angle * SPOT_CORE)),
   }
+  if check:get("shadows", false, "boolean") then
+    lamp.shadow = kind == "directional" and shadows.directional or shadows.perspective
+    shadows.equip(lamp, nil)
+  end
+  return lamp
 end
 
 ---@type table<string, fun(fields: table?): Light>
@@ -100,6 +109,10 @@ for kind in pairs(KINDS) do
     return fields
   end
 end
+
+--- For a pass that wants a light where there is none.
+---@return Lamp
+function lights.darkness() return lamp_of(lights.constructors.directional { intensity = 0 }, false) end
 
 ---@param check Checker of the scene
 ---@param list Light[]

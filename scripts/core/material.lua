@@ -1,7 +1,6 @@
 -- Materials. One stays a plain table that scripts may change, so it is read again for every frame.
 local native = require "native"
 local errors = require "core.errors"
-local mesh = require "core.mesh"
 local properties = require "core.properties"
 local stages = require "core.stages"
 local state = require "core.state"
@@ -45,6 +44,7 @@ function material.is(value) return type(value) == "table" and getmetatable(value
 ---@field vertex function
 ---@field fragment function
 ---@field shaders table<string, userdata> compiled forms, by what they show
+---@field reads table<string, true> "screen" and "depth", once it has been seen to
 
 ---@type table<table, table<Material, Program>>
 local programs = setmetatable({}, { __mode = "k" })
@@ -74,6 +74,7 @@ local function new_program(check, is_screen)
     vertex = is_screen and stages.screen_vertex or stages.vertex(given.vertex),
     fragment = stages.fragment(fragment, is_screen),
     shaders = {},
+    reads = {},
   }
 end
 
@@ -115,9 +116,10 @@ end
 
 --- Checks a material, and gives each of its passes' state and program.
 ---@param self Material
+---@param values table? the properties, if not its defaults
 ---@return State[]
 ---@return Program[]
-function material.passes(self)
+function material.passes(self, values)
   local place = material.places[self]
   local check = errors.checker(self, "a Material", place):only(FIELDS)
   local is_screen = check:get("screen", false, "boolean")
@@ -127,12 +129,14 @@ function material.passes(self)
   if #passes == 0 or #passes > MAX_PASSES then
     check:raise("passes", "a material takes from 1 pass to its limit of 64, but has %d", #passes)
   end
+  local function values_now() return values or material.values(self) end
   for k, pass in ipairs(passes) do
     if pass ~= self then
       check = errors.checker(pass, "pass " .. k, place):only(PASS_FIELDS)
       check.table = inherited(self, pass)
     end
-    states[k], list[k] = state.read(check, is_screen), program_of(self, pass, check)
+    states[k], list[k] = state.read(check, is_screen, values_now), program_of(self, pass, check)
+    states[k].number, states[k].reads_screen = k, next(list[k].reads) ~= nil
   end
   state.assign_queues(states)
   return states, list
@@ -154,15 +158,17 @@ end
 
 --- The values that shaders get as `p`.
 ---@param self Material
----@param changes table<string, any>? already coerced
+---@param ... table<string, any>? changes, already coerced
 ---@return table<string, any>
-function material.values(self, changes)
+function material.values(self, ...)
   local values = {}
   for name, declared in pairs(self.properties or {}) do
     values[name] = properties.default(declared)
   end
-  for name, value in pairs(changes or {}) do
-    values[name] = value
+  for k = 1, select("#", ...) do
+    for name, value in pairs(select(k, ...) or {}) do
+      values[name] = value
+    end
   end
   return setmetatable(values, properties.strict)
 end
@@ -178,40 +184,16 @@ function material.coerce(self, name, value, place)
   return coerced
 end
 
---- Another way to look at a pass, such as by one of its locals.
----@class View
----@field key string
----@field wrap fun(vertex: function, fragment: function): table the fields of native.new_pass
-
 --- The pass and material behind each compiled form.
 ---@type table<userdata, { program: Program, material: Material }>
 material.owners = setmetatable({}, { __mode = "k" })
 
---- What src/api/flatten.c needs to draw with a material.
----@param self Material
----@param forced table<string, any>? coerced values that hold for every object
----@param view View?
----@return table
-function material.plan(self, forced, view)
-  local plan, list = material.passes(self)
-  for k, program in ipairs(list) do
-    local key = view and view.key or ""
-    if not program.shaders[key] then
-      local functions = view and view.wrap(program.vertex, program.fragment)
-        or { vertex = program.vertex, fragment = program.fragment }
-      program.shaders[key] = native.new_pass(functions)
-      material.owners[program.shaders[key]] = { program = program, material = self }
-    end
-    plan[k].shaders = program.shaders[key]
-  end
-  ---@cast plan table
-  plan.defaults, plan.values, plan.forced, plan.choices =
-    material.values(self, forced), material.values(self, forced), forced, {}
-  for name, declared in pairs(self.properties or {}) do
-    plan.choices[name] = properties.is_choice(declared) and declared or nil
-  end
-  plan.mesh = self.screen and mesh.named "quad" or nil
-  return plan
+--- For an entry of `post`, or a Buffer.
+---@param check Checker of a table with a `material` and perhaps `properties`
+function material.check_screen(check)
+  local used = check.table.material
+  if not material.is(used) or not used.screen then check:reject("material", "a Material with screen = true") end
+  check:get("properties", nil, "table")
 end
 
 return material

@@ -2,6 +2,7 @@
 local native = require "native"
 local errors = require "core.errors"
 local files = require "core.files"
+local model_file = require "core.model_file"
 local paths = require "core.paths"
 local spelling = require "core.spelling"
 
@@ -39,21 +40,6 @@ mesh.formats = errors.set("obj", "gltf", "glb", "fbx", "ply", "stl")
 ---@type table<Mesh, true>
 local from_files = setmetatable({}, { __mode = "k" })
 
----@param path string
----@return Mesh?, string?
-local function decode(path) return native.load_mesh(path, paths.extension(path)) end
-
----@param name string of a .gltf
----@return string[] paths
-local function buffers_of(name)
-  local path, buffers = files.locate(name), {}
-  for uri in ((native.read_file(path) or ""):match '"buffers"%s*:%s*(%b[])' or ""):gmatch '"uri"%s*:%s*"([^":]*)"' do
-    local plain = uri:gsub("%%(%x%x)", function(code) return string.char(tonumber(code, 16)) end)
-    buffers[#buffers + 1] = paths.join(paths.folder(path), plain)
-  end
-  return buffers
-end
-
 ---@param name string
 ---@return Mesh
 function mesh.load(name)
@@ -63,7 +49,7 @@ function mesh.load(name)
       errors.describe(name)
     )
   end
-  local loaded = files.decoded(name, nil, decode, paths.extension(name) == "gltf" and buffers_of(name) or nil)
+  local loaded = files.decoded(name, nil, model_file.decode)
   from_files[loaded] = true
   return loaded
 end

@@ -18,6 +18,7 @@ local Range = { __name = "Range" }
 
 ---@class Choice
 ---@field default any
+---@field labels string[]? what the window and the command line call the options
 ---@field [integer] any
 local Choice = { __name = "Choice" }
 
@@ -43,8 +44,9 @@ end
 ---@param value any
 ---@return any option the one that equals it, if any
 local function option_for(options, value)
-  for _, option in ipairs(options) do
-    if option == value then return option end
+  for k, option in ipairs(options) do
+    local label = options.labels and type(value) == "string" and options.labels[k]
+    if option == value or label and label:lower() == value:lower() then return option end
   end
 end
 
@@ -54,10 +56,13 @@ function properties.choice(options)
   if type(options) ~= "table" or options[1] == nil then
     errors.raise 'Choice takes a list, as in Choice { "a", "b" }'
   end
-  local choice = table.move(options, 1, #options, 1, { default = options.default })
+  local choice = table.move(options, 1, #options, 1, { default = options.default, labels = options.labels })
   for k, option in ipairs(choice) do
     if type(option) ~= "string" and type(option) ~= "number" then
       errors.raise("option %d of the Choice is %s, but must be a string or a number", k, errors.describe(option))
+    end
+    if choice.labels ~= nil and (type(choice.labels) ~= "table" or type(choice.labels[k]) ~= "string") then
+      errors.raise "the 'labels' of a Choice must be a list with a string for each option"
     end
   end
   choice.default = option_for(choice, options.default or options[1])
@@ -111,12 +116,13 @@ function properties.coerce(declarations, name, value, beside)
   if properties.is_choice(declared) then
     local names = {}
     for k, option in ipairs(declared) do
-      names[k] = tostring(option)
+      names[k] = declared.labels and declared.labels[k] or tostring(option)
     end
     return option_for(declared, value),
       ("property '%s' cannot be %s%s"):format(name, errors.describe(value), spelling.advice(value, names))
   end
   if kind == kind_of(value) then return math.type(default) == "float" and value + 0.0 or value end
+  if kind == "boolean" and (value == 0 or value == 1) then return value == 1 end
   if kind == "texture" and (type(value) == "string" or kind_of(value) == "image") then
     return texture.like(default, value, beside)
   end

@@ -1,15 +1,21 @@
 -- Drawing as scripts ask for it: `render`, `material:shade` and computed textures.
 local native = require "native"
+local bake = require "core.bake"
+local buffers = require "core.buffers"
 local color = require "core.color"
+local environment = require "core.environment"
 local errors = require "core.errors"
 local explain = require "core.explain"
+local files = require "core.files"
 local frame = require "core.frame"
+local layers = require "core.layers"
 local lights = require "core.lights"
 local material = require "core.material"
 local mesh = require "core.mesh"
 local scene = require "core.scene"
 local spelling = require "core.spelling"
 local stages = require "core.stages"
+local texture = require "core.texture"
 local world = require "core.world"
 
 local render = {}
@@ -33,7 +39,11 @@ local OPTIONS = errors.set(
   "fast",
   "properties",
   "mesh",
-  "mouse"
+  "mouse",
+  "fps",
+  "alpha",
+  "bake",
+  "environment"
 )
 local ENGINES = errors.set("auto", "native", "lua")
 
@@ -60,13 +70,14 @@ function render.is_long(samples) return samples >= FAST_FROM end
 
 ---@param subject any
 ---@param shape Mesh?
+---@param how { bake: boolean?, alpha: boolean? }
 ---@return Scene
-function render.scene_of(subject, shape)
-  if scene.is(subject) then return subject end
-  if not material.is(subject) then
+function render.scene_of(subject, shape, how)
+  if not material.is(subject) and not scene.is(subject) then
     errors.raise("only a Material or a Scene can be drawn, but this is %s", errors.describe(subject))
   end
-  return scene.preview(subject, shape)
+  if how.bake then return bake(subject, shape, how.alpha) end
+  return scene.is(subject) and subject or scene.preview(subject, shape)
 end
 
 --- Properties for a whole scene: each goes to every material that has it, and some material must.
@@ -88,9 +99,20 @@ function render.overrides(shown, given, convert)
     return values
   end
   if next(given) == nil then return nil end
-  scene.each_object(shown, function(object)
+  local function visit(object)
     if material.is(object.material) then values_for(object.material) end
-  end)
+    local is_model = native.kind_of(object.mesh) == "mesh" and not object.material
+    for _, part in ipairs(is_model and object.mesh.parts or {}) do
+      if part.material then values_for(part.material) end
+    end
+    for _, used in pairs(type(object.materials) == "table" and object.materials or {}) do
+      if material.is(used) then values_for(used) end
+    end
+  end
+  scene.each_object(shown, visit)
+  for _, buffer in pairs(buffers.by_texture) do
+    if buffer.project == files.project then visit(buffer.fields) end
+  end
   for _, name in ipairs(native.keys(given)) do
     if not declared[name] then
       return nil, ("no material has a property '%s'%s"):format(name, spelling.advice(name, spelling.names(declared)))
@@ -106,6 +128,9 @@ local function frame_options(check)
   return {
     time = check:get("time", defaults.time or 0, "number"),
     frame = check:integer("frame", 0, 0, math.maxinteger),
+    fps = check:number("fps", 60, 0.001, 1e6),
+    alpha = check:get("alpha", defaults.alpha, "boolean"),
+    environment = check:get("environment", defaults.environment, "texture", "string", "boolean"),
     samples = check:integer("samples", defaults.samples or 4, 1, 4096),
     threads = check:integer("threads", defaults.threads or native.cores, 1, 256),
     engine = check:option("engine", defaults.engine or "auto", ENGINES),
@@ -122,10 +147,11 @@ end
 function render.prepare(subject, given)
   local check = errors.checker(given == nil and {} or given, "what render is given"):only(OPTIONS)
   local shape = check:get("mesh", render.defaults.mesh, "mesh", "string")
-  local shown = render.scene_of(subject, type(shape) == "string" and mesh.named(shape) or shape)
+  local options = frame_options(check)
+  local how = { bake = check:get("bake", false, "boolean"), alpha = options.alpha }
+  local shown = render.scene_of(subject, type(shape) == "string" and mesh.named(shape) or shape, how)
   local width = check:integer("width", render.defaults.width or 1280, 1, MAX_SIDE)
   local height = check:integer("height", render.defaults.height or 720, 1, MAX_SIDE)
-  local options = frame_options(check)
   if options.fast == nil then options.fast = render.is_long(width * height * options.samples) end
   frame.update(shown, options.time)
   local overrides, problem = render.overrides(shown, check:get("properties", {}, "table"), material.coerce)
@@ -165,13 +191,10 @@ function render.texels(texel, width, height)
   local shown = scene.preview(
     material.new { screen = true, preview = { hdr = true }, fragment = function(i) return texel(i.uv) end }
   )
-  local saved = {}
-  for name, value in pairs(world.frame) do
-    saved[name] = value
-  end
-  local drawn = pcall(frame.draw, shown, image, { samples = 1, engine = "native", keeps_alpha = true })
-  for name, value in pairs(saved) do
-    world.frame[name] = value
+  local drawn
+  do
+    local _ <close> = world.changed(world.frame)
+    drawn = pcall(frame.draw, shown, image, { samples = 1, engine = "native", keeps_alpha = true })
   end
   if drawn then return image end
   local numbers = {}
@@ -186,9 +209,12 @@ end
 ---@param linear boolean
 local function override_world(overrides, linear)
   local check = errors.checker(overrides, "inputs.world")
+  world.leave_pass { screen = layers.BLANK.screen, depth = layers.BLANK.depth }
   for name, value in pairs(overrides) do
-    local usual = world.world[name] -- raises for an unknown name
-    if name == "lights" then
+    local usual = (name == "previous" or name == "environment") and layers.BLANK.screen or world.world[name] -- raises for an unknown name
+    if name == "environment" then
+      value = environment.of(texture.sources[value] and value or check:reject(name, "a panorama"), linear)
+    elseif name == "lights" then
       value = lights.lamps(check, check:get(name, nil, "table"), linear)
     elseif name == "ambient" then
       value = color.working(check:get(name, nil, "float4", "float3", "number"), linear)
@@ -198,6 +224,7 @@ local function override_world(overrides, linear)
     world.frame[name] = value
   end
   local now = world.frame
+  world.leave_pass { screen = layers.BLANK.screen, depth = layers.BLANK.depth }
   now.view_projection = overrides.view_projection or mul(now.projection, now.view)
   now.model = overrides.model or float4x4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1)
   now.model_inverse = overrides.model_inverse or inverse(now.model)
@@ -269,7 +296,9 @@ function material.methods.shade(self, inputs, given)
     done, result, discarded =
       native.shade(setting.linear, explain.handler, shade_point, program, inputs, material.values(self, changes))
   end
-  world.frame.model, world.frame.model_inverse, world.frame.normal_matrix = nil, nil, nil
+  for _, name in ipairs { "model", "model_inverse", "normal_matrix", "light", "screen", "depth", "previous" } do
+    world.frame[name] = nil
+  end
   if discarded then return nil end
   if not done then error(result, 0) end
   return result

@@ -1,12 +1,15 @@
 -- Scenes, and the one that a material is shown in on its own.
 local native = require "native"
+local buffers = require "core.buffers"
 local camera = require "core.camera"
 local color = require "core.color"
+local environment = require "core.environment"
 local errors = require "core.errors"
 local files = require "core.files"
 local lights = require "core.lights"
 local material = require "core.material"
 local mesh = require "core.mesh"
+local texture = require "core.texture"
 
 local scene = {}
 
@@ -18,10 +21,22 @@ local Scene = { __name = "Scene" }
 ---@type table<Scene, Place?>
 scene.places = setmetatable({}, { __mode = "k" })
 
-local FIELDS = errors.set("color_space", "background", "ambient", "camera", "lights", "objects", "update", "hdr")
-local NOT_DRAWN = { "environment", "post" }
+local FIELDS = errors.set(
+  "color_space",
+  "background",
+  "ambient",
+  "camera",
+  "lights",
+  "objects",
+  "update",
+  "hdr",
+  "environment",
+  "sky",
+  "post"
+)
+local POST_FIELDS = errors.set("material", "properties")
 local PLACEMENT = errors.set("mesh", "position", "rotation", "scale")
-local PREVIEW_FIELDS = errors.set()
+local PREVIEW_FIELDS = errors.set "scenery"
 for name in pairs(FIELDS) do
   PREVIEW_FIELDS[name] = name
 end
@@ -29,9 +44,7 @@ for name in pairs(PLACEMENT) do
   PREVIEW_FIELDS[name] = name
 end
 
---- For an object that has no material.
-scene.plain = material.new { surface = function() return { albedo = float3(0.8) } end }
-
+local PREVIEW_BACKGROUND = color.new(0.11, 0.12, 0.14)
 local SPACES = { linear = true, gamma = false }
 
 ---@return Light[]
@@ -50,14 +63,61 @@ function scene.is(value) return type(value) == "table" and getmetatable(value) =
 ---@field camera Camera
 ---@field lamps Lamp[]
 ---@field objects table[]
+---@field environment Environment?
+---@field sky_blur number? nil for no sky
+---@field post any[] tables and Buffers
+---@field place Place?
+
+local PANORAMA = texture.from "white" -- a model for those that are given by name
+
+---@param check Checker
+---@param panorama Texture|string|false|nil
+---@param linear boolean
+---@return Environment?
+local function read_environment(check, panorama, linear)
+  if not panorama then return nil end
+  if type(panorama) == "string" then
+    panorama = texture.like(PANORAMA, panorama, errors.field_place(check.place, "environment"))
+  end
+  if not texture.sources[panorama] then
+    check:reject("environment", 'a panorama, such as Texture "sky.hdr"; a Buffer cannot be one')
+  end
+  return environment.of(panorama, linear)
+end
+
+---@param check Checker
+---@return number?
+local function read_sky(check)
+  local sky = check:get("sky", true, "boolean", "number")
+  return sky == true and 0 or sky and check:number("sky", nil, 0, 1) or nil
+end
+
+---@param check Checker
+---@return any[]
+local function read_post(check)
+  local post, entries = check:get("post", {}, "table"), {}
+  if post.material or material.is(post) then
+    check:raise("post", "'post' must be a list, as in post = { { material = m } }")
+  end
+  for k = 1, #post do
+    local entry = post[k]
+    if material.is(entry) then entry = { material = entry } end
+    if entry and not buffers.by_texture[entry] then
+      material.check_screen(
+        errors.checker(entry, ("post[%d]"):format(k), errors.field_place(check.place, "post")):only(POST_FIELDS)
+      )
+    end
+    entries[#entries + 1] = entry or nil
+  end
+  return entries
+end
 
 ---@param self Scene
+---@param panorama Texture|string|false|nil instead of its own environment
 ---@return Setting
-function scene.read(self)
+function scene.read(self, panorama)
   local check = errors.checker(self, "a Scene", scene.places[self]):only(FIELDS, true)
-  for _, name in ipairs(NOT_DRAWN) do
-    if self[name] then check:raise(name, "moonlit does not draw a scene's '%s'", name) end
-  end
+  if panorama == nil then panorama = self.environment end
   local linear, objects = check:option("color_space", "linear", SPACES), check:get("objects", {}, "table")
   check:get("update", nil, "function")
   if objects.mesh or objects.material then
@@ -71,6 +131,10 @@ function scene.read(self)
     camera = camera.settle(check:get("camera", nil, "table"), check.place),
     lamps = lights.lamps(check, check:get("lights", nil, "table") or preview_lights(), linear),
     objects = objects,
+    environment = read_environment(check, panorama, linear),
+    sky_blur = read_sky(check),
+    post = read_post(check),
+    place = check.place,
   }
 end
 
@@ -93,7 +157,7 @@ function scene.preview(shown, shape)
   local object = { material = shown, mesh = mesh.named "sphere" }
   local fields = {
     color_space = shown.screen and "gamma" or "linear",
-    background = shown.screen and 0 or color.new(0.11, 0.12, 0.14),
+    background = shown.screen and 0 or PREVIEW_BACKGROUND,
     ambient = color.new(0.2, 0.21, 0.25),
     camera = {},
     lights = preview_lights(),
@@ -102,6 +166,9 @@ function scene.preview(shown, shape)
   for name, value in pairs(check.table) do
     (PLACEMENT[name] and object or fields)[name] = value
   end
+  local scenery = check:get("scenery", {}, "table")
+  fields.objects, fields.scenery =
+    table.move(scenery, 1, #scenery, #fields.objects + 1, { table.unpack(fields.objects) }), nil
   if type(object.mesh) == "string" then object.mesh = check:option("mesh", nil, mesh.shapes)() end
   if native.kind_of(object.mesh) ~= "mesh" then check:reject("mesh", 'a mesh, or the name of one, such as "torus"') end
   if shape or not (object.position or object.rotation or object.scale) then
@@ -113,9 +180,16 @@ end
 --- A model on its own, with the materials of its file.
 ---@param path string
 ---@return Scene
-function scene.of_model(path) return scene.preview(scene.plain, mesh.load(files.absolute(path))) end
+function scene.of_model(path)
+  local object = {}
+  mesh.show_on(object, mesh.load(files.absolute(path)))
+  return scene.new(
+    { background = PREVIEW_BACKGROUND, environment = "studio", sky = false, objects = { object } },
+    { source = "@" .. path, line = 1 }
+  )
+end
 
---- Visits every object, children too.
+--- Visits every object, children and the entries of `post` too.
 ---@param self Scene
 ---@param visit fun(object: table)
 function scene.each_object(self, visit)
@@ -124,12 +198,13 @@ function scene.each_object(self, visit)
     for _, object in ipairs(type(list) == "table" and list or {}) do
       if type(object) == "table" and not seen[object] then
         seen[object] = true
-        visit(object)
+        visit(material.is(object) and { material = object } or object)
         walk(object.children)
       end
     end
   end
   walk(self.objects)
+  walk(self.post)
 end
 
 return scene

@@ -10,6 +10,7 @@ local world, transforms = shading.world, shading.functions
 local stages = {}
 
 local NOTHING = {}
+local DIELECTRIC = 0.04 -- what plastic, paint and stone reflect head on
 local VERTEX = shading.strict "a vertex has no field"
 local FRAGMENT = shading.strict "a fragment's input has no field"
 
@@ -73,8 +74,8 @@ end
 ---@return fun(i: table, p: table): float4
 function stages.fragment(fragment, is_screen)
   return function(i, p)
-    if not i.screen_uv then i.screen_uv = i.pixel / world.resolution end
-    if is_screen and not i.uv then i.uv = i.screen_uv end
+    if not i.screen_uv then i.screen_uv = (floor(i.pixel) + 0.5) / world.resolution end
+    if is_screen and not i.uv then i.uv = i.pixel / world.resolution end
     return stages.rgba((fragment(setmetatable(i, FRAGMENT), p)))
   end
 end
@@ -122,6 +123,21 @@ end
 ---@return float3
 local function lambert(s, to_light) return s.albedo * saturate(dot(s.normal, to_light)) end
 
+--- What is not reflected goes on to the matt base, so a white surface loses no light and adds none.
+---@param s table
+---@param to_eye float3
+---@return float3
+local function surroundings(s, to_eye)
+  local environment = world.environment
+  if not environment then return s.albedo * world.ambient end
+  local roughness, metallic = saturate(s.roughness), saturate(s.metallic)
+  local head_on = lerp(float3(DIELECTRIC), s.albedo, metallic)
+  local reflected = lerp(head_on, max(head_on, 1 - roughness), (1 - saturate(dot(s.normal, to_eye))) ^ 5)
+  local mirrored = lerp(reflect(-to_eye, s.normal), s.normal, roughness ^ 4) -- a rough lobe leans towards the normal
+  return environment:specular(mirrored, roughness) * reflected
+    + environment:diffuse(s.normal) * s.albedo * ((1 - reflected) * (1 - metallic))
+end
+
 ---@param surface fun(i: table, p: table): table
 ---@param lighting function?
 ---@return fun(i: table, p: table): float4 fragment
@@ -131,7 +147,7 @@ function stages.lit(surface, lighting)
     local normal = i.normal ---@type float3
     local s = stages.complete_surface(surface(i, p), i.front and normal or -normal)
     local to_eye = world.is_orthographic and world.view[3].xyz or normalize(world.camera_pos - i.world_pos)
-    local sum = s.emission + s.albedo * world.ambient
+    local sum = s.emission + surroundings(s, to_eye) * number(s, "occlusion", 1)
     local lights = world.lights
     for k = 1, #lights do
       local to_light, light_color = lights[k]:at(i.world_pos)

@@ -9,28 +9,16 @@ local MAX_SIDE = 32768
 
 local OPTIONS = errors.set("srgb", "wrap", "filter", "tiling", "offset")
 local COMPUTED = errors.set("width", "height", "texel", "wrap", "filter", "tiling", "offset")
-local WRAPS, FILTERS = errors.set("repeat", "clamp", "mirror"), errors.set("trilinear", "bilinear", "point")
-
----@param size integer
----@param texel fun(x: integer, y: integer): number, number, number
----@return Image
-local function pattern(size, texel)
-  local texels = {}
-  for k = 0, size * size - 1 do
-    local r, g, b = texel(k % size, k // size)
-    texels[k + 1] = string.pack("=I2I2I2I2", round(r * 65535), round(g * 65535), round(b * 65535), 65535)
-  end
-  return native.image_of_bytes(size, size, table.concat(texels), true)
-end
+texture.WRAPS, texture.FILTERS = errors.set("repeat", "clamp", "mirror"), errors.set("trilinear", "bilinear", "point")
 
 ---@param r number
 ---@param g number
 ---@param b number
+---@param a number
 ---@return fun(): Image
-local function plain(r, g, b)
-  return function()
-    return pattern(1, function() return r, g, b end)
-  end
+local function plain(r, g, b, a)
+  local texel = string.pack("=I2I2I2I2", round(r * 65535), round(g * 65535), round(b * 65535), round(a * 65535))
+  return function() return native.image_of_bytes(1, 1, texel, true) end
 end
 
 local function checker()
@@ -42,18 +30,36 @@ local function checker()
 end
 
 local NAMED = {
-  white = plain(1, 1, 1),
-  black = plain(0, 0, 0),
-  gray = plain(0.5, 0.5, 0.5),
-  bump = plain(0.5, 0.5, 1),
+  white = plain(1, 1, 1, 1),
+  black = plain(0, 0, 0, 1),
+  gray = plain(0.5, 0.5, 0.5, 1),
+  bump = plain(0.5, 0.5, 1, 1),
+  clear = plain(0, 0, 0, 0),
+  clear_gray = plain(0.5, 0.5, 0.5, 0.5),
+  clear_red = plain(1, 0, 0, 0),
   checker = checker,
 }
 NAMED.grey = NAMED.gray
 
+--- Panoramas that scripts/tools/make_environments.lua draws.
+texture.environments = { "studio", "day", "sunset" }
+for _, name in ipairs(texture.environments) do
+  NAMED[name] = function() return assert(native.load_image(("%s/assets/%s.hdr"):format(native.root, name))) end
+end
 local named_pictures = {}
 
----@type table<Texture, table>
-local options_of = setmetatable({}, { __mode = "k" })
+--- What each was made of; a sheet's has no entry.
+---@type table<Texture, { picture: Image, options: table }?>
+texture.sources = setmetatable({}, { __mode = "k" })
+
+---@param sheet Image
+---@param wrap string
+---@param filter string
+---@param is_flat boolean it is read at its finest level, unless another is asked for
+---@return Texture
+function texture.of_sheet(sheet, wrap, filter, is_flat)
+  return native.texture(sheet, false, wrap, filter, float4(1, 1, 0, 0), is_flat)
+end
 
 ---@param picture Image
 ---@param check Checker of the options
@@ -62,23 +68,36 @@ local options_of = setmetatable({}, { __mode = "k" })
 local function make(picture, check, srgb)
   local options = {
     srgb = check:get("srgb", srgb, "boolean"),
-    wrap = check:option("wrap", "repeat", WRAPS),
-    filter = check:option("filter", "trilinear", FILTERS),
+    wrap = check:option("wrap", "repeat", texture.WRAPS),
+    filter = check:option("filter", "trilinear", texture.FILTERS),
     tiling = float2(check:get("tiling", 1, "float2", "number")),
     offset = float2(check:get("offset", 0, "float2", "number")),
   }
   local made =
     native.texture(picture, options.srgb, options.wrap, options.filter, float4(options.tiling, options.offset))
-  options_of[made] = options
+  texture.sources[made] = { picture = picture, options = options }
   return made
 end
 
----@param source string|Image
+---@param faces (string|Image)[]
+---@param beside Place?
+---@return Image
+local function panorama_of(faces, beside)
+  if #faces ~= 6 then errors.raise("a cube map takes six faces (+X, -X, +Y, -Y, +Z, -Z), but this has %d", #faces) end
+  local pictures = {}
+  for k, face in ipairs(faces) do
+    pictures[k] = native.kind_of(face) == "image" and face or image.load(face --[[@as string]], beside)
+  end
+  return native.panorama_of(table.unpack(pictures))
+end
+
+---@param source string|Image|table
 ---@param options table?
 ---@param beside Place?
 ---@return Texture
 local function from(source, options, beside)
   local check = errors.checker(options == nil and {} or options, "a Texture"):only(OPTIONS)
+  if type(source) == "table" then return make(panorama_of(source, beside), check, true) end
   if NAMED[source] then
     named_pictures[source] = named_pictures[source] or NAMED[source]()
     if source == "bump" then check.table = setmetatable({ srgb = false }, { __index = check.table }) end
@@ -98,7 +117,7 @@ end
 ---@type table<Texture, string?>
 texture.names = setmetatable({}, { __mode = "k" })
 
----@param source string|Image
+---@param source string|Image|table a name, a path, a picture, or a cube's faces
 ---@param options table?
 ---@param beside Place?
 ---@return Texture
@@ -120,8 +139,22 @@ local replacements = setmetatable({}, { __mode = "k" })
 function texture.like(model, source, beside)
   replacements[model] = replacements[model] or setmetatable({}, { __mode = "k" })
   local key = type(source) == "string" and (beside and beside.source or "") .. "\0" .. source or source
-  replacements[model][key] = replacements[model][key] or texture.from(source, options_of[model], beside)
+  replacements[model][key] = replacements[model][key]
+    or texture.from(source, (texture.sources[model] or {}).options, beside)
   return replacements[model][key]
+end
+
+---@param check Checker of a table with a `width` and a `height`
+---@param width number
+---@param height number the default, if neither is given; a side that is missing keeps the shape of these
+---@return integer, integer
+function texture.size(check, width, height)
+  local given = check.table
+  local scale = given.width and check:integer("width", nil, 1, MAX_SIDE) / width
+    or given.height and check:integer("height", nil, 1, MAX_SIDE) / height
+    or 1
+  return check:integer("width", max(round(width * scale), 1), 1, MAX_SIDE),
+    check:integer("height", max(round(height * scale), 1), 1, MAX_SIDE)
 end
 
 ---@alias DrawTexels fun(texel: function, width: integer, height: integer): Image
@@ -132,8 +165,7 @@ end
 ---@return Image
 function texture.texels(spec, fields, draw)
   local check = errors.checker(spec, "a computed picture"):only(fields)
-  local width = check:integer("width", 256, 1, MAX_SIDE)
-  local height = check:integer("height", width, 1, MAX_SIDE)
+  local width, height = texture.size(check, 256, 256)
   return draw(check:get("texel", nil, "function") or check:reject("texel", "a function of uv"), width, height)
 end
 

@@ -1,6 +1,7 @@
 -- The `world` that shaders read, and the transforms that go with it.
 local native = require "native"
 local errors = require "core.errors"
+local lights = require "core.lights"
 local spelling = require "core.spelling"
 
 local M = {}
@@ -33,13 +34,77 @@ end
 M.frame = setmetatable({}, { __index = native.object })
 
 local function all_fields()
-  local all = { model = true, model_inverse = true, normal_matrix = true }
+  local all = errors.set("model", "model_inverse", "normal_matrix", "light", "screen", "depth", "environment")
   for name in pairs(M.frame) do
-    all[name] = true
+    all[name] = name
   end
   return all
 end
-setmetatable(native.object, M.strict("world has no field", all_fields))
+
+--- Rises when a pass is first seen to read the screen or its depth. Its drawing must then be done again.
+M.discoveries = 0
+
+---@type table<table, table<string, true>>
+local reads_of = setmetatable({}, { __mode = "k" })
+local misspelt = M.strict("world has no field", all_fields).__index
+
+local absent = M.raiser(function(fields, name)
+  if name == "previous" then errors.raise "world.previous is there only for the material of a Buffer" end
+  if name ~= "screen" and name ~= "depth" then misspelt(fields, name) end
+  if reads_of[fields] then
+    reads_of[fields][name], M.discoveries = true, M.discoveries + 1
+  end
+  errors.raise("world.%s is there only inside a shader", name)
+end)
+
+local LACKING = {
+  __index = function(fields, name)
+    if name ~= "environment" then absent(fields, name) end
+  end,
+}
+
+local DARKNESS = lights.darkness()
+
+--- The first directional light.
+---@return Lamp
+function M.main_lamp()
+  for _, lamp in ipairs(M.frame.lights) do
+    if lamp.kind == "directional" then return lamp end
+  end
+  return DARKNESS
+end
+
+--- The metatable of `native.object` while one pass is drawn.
+---@param lamp Lamp
+---@param fields table gets `light`, and may have `screen` and `depth`
+---@param reads table<string, true>? is told if one of those two is wanted
+---@return metatable
+function M.for_pass(lamp, fields, reads)
+  fields.light, reads_of[fields] = {}, reads
+  for name, value in pairs(lamp) do -- a copy, as the compiler would tie a kernel to a table that it reaches in two ways
+    fields.light[name] = value
+  end
+  return { __index = setmetatable(fields, LACKING) }
+end
+
+---@param fields table? as for `for_pass`
+function M.leave_pass(fields) setmetatable(native.object, M.for_pass(M.main_lamp(), fields or {}, nil)) end
+
+--- Sets some of `frame` until the result is closed.
+---@param changes table<string, any>
+---@return table
+function M.changed(changes)
+  local before = {}
+  for name, value in pairs(changes) do
+    before[name], M.frame[name] = rawget(M.frame, name), value
+  end
+  local function restore()
+    for name in pairs(changes) do
+      M.frame[name] = before[name]
+    end
+  end
+  return setmetatable({}, { __close = restore })
+end
 
 local world = setmetatable({}, {
   __index = M.frame,

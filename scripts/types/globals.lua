@@ -43,6 +43,10 @@
 ---@field vertex_count integer
 ---@field min float3
 ---@field max float3
+---@field parts Mesh[]
+---@field name string?
+---@field material Material?
+---@field material_name string?
 
 ---@class Image
 ---@field width integer
@@ -116,6 +120,8 @@ tex2D = nil ---@type Intrinsic
 tex2Dbias = nil ---@type Intrinsic
 tex2Dgrad = nil ---@type Intrinsic
 tex2Dlod = nil ---@type Intrinsic
+texCUBE = nil ---@type Intrinsic
+texCUBElod = nil ---@type Intrinsic
 transpose = nil ---@type Intrinsic
 trunc = nil ---@type Intrinsic
 object_to_clip = nil ---@type Intrinsic
@@ -127,6 +133,7 @@ Color = nil ---@type Intrinsic
 Range = nil ---@type Intrinsic
 Choice = nil ---@type Intrinsic
 Texture = nil ---@type Intrinsic
+Buffer = nil ---@type Intrinsic
 render = nil ---@type Intrinsic
 kernel_counts = nil ---@type Intrinsic
 

@@ -14,7 +14,9 @@ Clock.__index = Clock
 ---@param start number
 ---@return Clock
 function Clock.new(start)
-  return setmetatable({ time = start, frame = 0, start = start, is_paused = false, ticked_at = native.clock() }, Clock)
+  local self = setmetatable({ start = start, is_paused = false }, Clock)
+  self:jump(start)
+  return self
 end
 
 ---@param runs boolean false while nothing on show depends on the time
@@ -32,7 +34,7 @@ end
 
 ---@param time number
 function Clock:jump(time)
-  self.time, self.frame = time, math.max(math.floor((time - self.start) / Clock.STEP + 0.5), 0)
+  self.time, self.frame = time, math.max(math.floor(time / Clock.STEP + 0.5), 0)
   self.ticked_at = native.clock()
 end
 

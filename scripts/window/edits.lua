@@ -3,6 +3,7 @@ local native = require "native"
 local errors = require "core.errors"
 local material = require "core.material"
 local objects = require "window.objects"
+local paths = require "core.paths"
 local properties = require "core.properties"
 local scene = require "core.scene"
 local texture = require "core.texture"
@@ -151,7 +152,11 @@ local function names_in_order(used)
     local function code_from(line) return (table.concat(lines, "\n", line):gsub("%-%-[^\n]*", "")) end
     local text = (code_from(place and place.line or 1):match "properties%s*=(.*)" or "") .. code_from(1)
     offsets[used] = {}
-    for at, name in text:gmatch "()([%w_]+)[\"']?%]?%s*=[^=]" do
+    local pattern = "()([%w_]+)[\"']?%]?%s*=[^=]"
+    if place and paths.extension(place.source) == "shader" then
+      text, pattern = table.concat(lines, "\n"), '()([%w_]+)%s*%(%s*"'
+    end
+    for at, name in text:gmatch(pattern) do
       offsets[used][name] = offsets[used][name] or at
     end
   end

@@ -113,7 +113,8 @@ local function choice(ui, studio, field, row)
   local chips = {}
   for k, option in ipairs(field.declared) do
     local function choose() studio.stage:set(field.name, option) end
-    chips[k] = { label = tostring(option), is_on = option == field.value, click = choose }
+    chips[k] =
+      { label = (field.declared.labels or {})[k] or tostring(option), is_on = option == field.value, click = choose }
   end
   return widgets.chips(ui, row, chips)
 end

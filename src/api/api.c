@@ -36,12 +36,17 @@ int api_open(lua_State *L) {
     runtime->model = add_matrix(L, "model", 4);
     runtime->model_inverse = add_matrix(L, "model_inverse", 4);
     runtime->normal_matrix = add_matrix(L, "normal_matrix", 3);
+    lua_pushvalue(L, -1);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &runtime->model);
     lua_setfield(L, -2, "object");
     watchdog_open(L, runtime->raster);
     open_core(L, runtime);
     open_files(L);
     open_images(L);
+    open_sheets(L, runtime);
+    open_videos(L);
     open_meshes(L);
+    open_models(L);
     open_unity(L);
     open_passes(L, runtime);
     open_drawing(L, runtime);

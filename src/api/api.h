@@ -27,13 +27,23 @@ int api_open(lua_State *L);
 void open_core(lua_State *L, Runtime *runtime);
 void open_files(lua_State *L);
 void open_images(lua_State *L);
+void open_sheets(lua_State *L, Runtime *runtime);
+void open_videos(lua_State *L);
 void open_meshes(lua_State *L);
+void open_models(lua_State *L);
 void open_unity(lua_State *L);
 void open_passes(lua_State *L, Runtime *runtime);
 void open_drawing(lua_State *L, Runtime *runtime);
 
 Picture *picture_push(lua_State *L);
+Mesh *mesh_push(lua_State *L);
 const Mesh *mesh_test(lua_State *L, int index);
+void mesh_weigh(lua_State *L, const Mesh *mesh);
+
+/* Pushes the table that `world` reads the object in hand from. */
+static inline void push_object_in_hand(lua_State *L, Runtime *runtime) {
+    lua_rawgetp(L, LUA_REGISTRYINDEX, &runtime->model);
+}
 
 /* The way that scripts return a failure. */
 static inline int push_failure(lua_State *L, const char *message) {

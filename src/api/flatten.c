@@ -1,6 +1,7 @@
 /* Turns a scene's objects into an ordered list of draws. This runs for every object in every frame, which is why it is
  * in C. All that is rare or wrong goes back to the scripts, through the functions in the spec. */
 #include "api/lua_engine.h"
+#include "api/plan.h"
 
 #include <cglm/affine-mat.h>
 #include <stdlib.h>
@@ -8,24 +9,9 @@
 
 enum { MAX_OBJECTS = 1000000, MAX_NESTING = 256, LAST_OPAQUE_QUEUE = 2500 };
 
-typedef enum { MESH, MATERIAL, POSITION, ROTATION, SCALE, PROPERTIES, CHILDREN, OBJECT_FIELDS } ObjectField;
+typedef enum { MESH, MATERIAL, POSITION, ROTATION, SCALE, PROPERTIES, CHILDREN, MATERIALS, OBJECT_FIELDS } ObjectField;
 static const char *const field_names[] = {"mesh",  "material",   "position", "rotation",
-                                          "scale", "properties", "children"};
-
-typedef struct {
-    int pass; /* a reference among the anchors */
-    int queue;
-    RasterState state;
-} PlannedPass;
-
-/* A material as the scripts have checked it for this frame. All but the last two are references among the anchors. */
-typedef struct {
-    int defaults, values, choices; /* `values` is what shaders get: the defaults, but for the object in hand */
-    int forced;                    /* values that the command line sets, over any object's own; or 0 */
-    int mesh;                      /* a screen material's own */
-    int pass_count;
-    PlannedPass passes[];
-} Plan;
+                                          "scale", "properties", "children", "materials"};
 
 typedef struct {
     Job *job;
@@ -55,47 +41,23 @@ __attribute__((noreturn)) static void reject(const Walk *walk, const char *field
     __builtin_unreachable();
 }
 
-static int integer_field(lua_State *L, const char *name) {
-    lua_getfield(L, -1, name);
-    int value = lua_isboolean(L, -1) ? lua_toboolean(L, -1) : (int)lua_tointeger(L, -1);
-    lua_pop(L, 1);
-    return value;
+static const Plan *ask_for_plan(const Walk *walk, int material, int properties) {
+    lua_pushvalue(walk->L, material);
+    properties ? lua_pushvalue(walk->L, properties) : lua_pushnil(walk->L);
+    ask(walk, "plan", 2);
+    return plan_read(walk->job);
 }
 
-static int anchor_field(Job *job, const char *name) {
-    if (lua_getfield(job->L, -1, name) != LUA_TNIL) return job_anchor(job);
-    lua_pop(job->L, 1);
-    return 0;
-}
-
-static PlannedPass read_pass(Job *job) {
-    lua_State *L = job->L;
-    PlannedPass pass = {anchor_field(job, "shaders"), integer_field(L, "queue")};
-    pass.state = (RasterState){integer_field(L, "cull"),        integer_field(L, "depth_test"),
-                               integer_field(L, "depth_write"), integer_field(L, "blends"),
-                               integer_field(L, "source"),      integer_field(L, "destination"),
-                               integer_field(L, "equation"),    (unsigned)integer_field(L, "channels")};
-    return pass;
-}
-
-static const Plan *plan_for(const Walk *walk, int material) {
+/* A material has one plan for a frame, unless its state follows properties that the object sets. */
+static const Plan *plan_for(const Walk *walk, int fields) {
     lua_State *L = walk->L;
-    Job *job = walk->job;
-    const void *key = lua_istable(L, material) ? lua_topointer(L, material) : (const void *)walk;
-    Plan *plan = lua_isnil(L, material) || lua_istable(L, material) ? map_get(&job->plans, (uintptr_t)key, 0) : NULL;
-    if (plan) return plan;
-    lua_pushvalue(L, material);
-    ask(walk, "plan", 1);
-    int count = (int)lua_rawlen(L, -1);
-    plan = arena_alloc(&job->arena, sizeof(Plan) + (size_t)count * sizeof(PlannedPass));
-    *plan = (Plan){.pass_count = count};
-    plan->defaults = anchor_field(job, "defaults"), plan->values = anchor_field(job, "values");
-    plan->forced = anchor_field(job, "forced");
-    plan->choices = anchor_field(job, "choices"), plan->mesh = anchor_field(job, "mesh");
-    for (int k = 0; k < count; k++, lua_pop(L, 1)) lua_rawgeti(L, -1, k + 1), plan->passes[k] = read_pass(job);
-    lua_pop(L, 1);
-    map_set(&job->plans, (uintptr_t)key, 0, plan);
-    return plan;
+    int material = fields + MATERIAL;
+    uintptr_t key = (uintptr_t)(lua_istable(L, material) ? lua_topointer(L, material) : (const void *)walk);
+    const Plan *plan = lua_isnil(L, material) || lua_istable(L, material) ? map_get(&walk->job->plans, key, 0) : NULL;
+    if (!plan) map_set(&walk->job->plans, key, 0, (void *)(plan = ask_for_plan(walk, material, 0)));
+    return plan->follows_properties && lua_istable(L, fields + PROPERTIES)
+               ? ask_for_plan(walk, material, fields + PROPERTIES)
+               : plan;
 }
 
 /* Whether the value under the default, on top of the stack, can stand for it as it is. A float stays a float. */
@@ -152,18 +114,17 @@ static bool find_layout(lua_State *L, void *context, Layout *layout) {
     return lua_find_layout(item, layout);
 }
 
-static bool bind_item(Job *job, Item *item, const PlannedPass *pass, int values, int choices) {
+static bool bind_item(Job *job, Item *item, int values, int choices) {
     lua_State *L = job->L;
     PUSH(job->items, item);
     job_place(job, item);
-    lua_rawgeti(L, AT_ANCHORS, pass->pass);
+    lua_rawgeti(L, AT_ANCHORS, item->pass);
     Request request = {job->runtime, job->settings, lua_gettop(L),
                        values,       choices,       AT_SUPPORT,
                        AT_ANCHORS,   find_layout,   &(Choosing){item, values}};
     Variant *variant = item->variant = pass_choose(L, &request);
     lua_pop(L, 1);
     if (!variant) return false;
-    variant->pipeline.state = pass->state;
     for (ShaderKind kind = 0; kind < SHADER_KINDS; kind++) {
         Program *program = &variant->program[kind];
         if (!item->properties && (variant->has_all_inputs || !variant->compiled[kind]))
@@ -191,7 +152,7 @@ static const Mesh *mesh_for(const Walk *walk, const Plan *plan, int fields) {
 static bool add_items(const Walk *walk, int fields, mat4 model) {
     lua_State *L = walk->L;
     Job *job = walk->job;
-    const Plan *plan = plan_for(walk, fields + MATERIAL);
+    const Plan *plan = plan_for(walk, fields);
     Item first = {job, .mesh = mesh_for(walk, plan, fields), .number = walk->objects,
                   .distance = glm_vec3_distance(model[3], job->eye)};
     vec3 across;
@@ -213,8 +174,11 @@ static bool add_items(const Walk *walk, int fields, mat4 model) {
     bool bound = true;
     for (int k = 0; k < plan->pass_count && bound && first.mesh->triangle_count; k++) {
         Item *item = arena_copy(&job->arena, &first, sizeof first);
-        item->pass = plan->passes[k].pass, item->queue = plan->passes[k].queue, item->pass_number = k + 1;
-        bound = bind_item(job, item, &plan->passes[k], values, choices);
+        const PlannedPass *pass = &plan->passes[k];
+        item->pass = pass->shaders, item->world = pass->world, item->state = &pass->state;
+        item->queue = pass->queue, item->pass_number = pass->number, item->order = job->items.count;
+        item->casts = pass->casts, item->is_rigid = pass->is_rigid;
+        bound = bind_item(job, item, values, choices);
     }
     if (overrides) override(walk, own, fields + MATERIAL, defaults, values, true);
     return bound;
@@ -251,6 +215,21 @@ static void read_vector(const Walk *walk, int fields, int field, float fallback,
     for (int k = 0; k < 3; k++) result[k] = value[size == 3 ? k : 0];
 }
 
+/* A model with no material has its file's, so its parts are drawn one by one. */
+static bool add_parts_or_items(const Walk *walk, int fields, mat4 model) {
+    lua_State *L = walk->L;
+    bool has_materials = lua_isnil(L, fields + MATERIAL) && mesh_test(L, fields + MESH) &&
+                         lua_getiuservalue(L, fields + MESH, 1) == LUA_TTABLE;
+    if (!has_materials && lua_isnil(L, fields + MATERIALS)) return add_items(walk, fields, model);
+    lua_pushvalue(L, fields - 1);
+    ask(walk, "parts", 1);
+    int parts = lua_gettop(L);
+    bool added = true;
+    for (int k = 1; added && lua_rawgeti(L, parts, k) == LUA_TTABLE; k++, lua_settop(L, parts))
+        added = add_items(walk, read_fields(walk), model);
+    return added;
+}
+
 static bool walk_list(Walk *walk, int list, mat4 parent);
 
 static bool walk_children(Walk *walk, int fields, mat4 model) {
@@ -283,7 +262,7 @@ static bool walk_object(Walk *walk, mat4 parent) {
     transform_compose(position, rotation, scale, model);
     if (parent) glm_mul(parent, model, model);
     bool is_group = lua_isnil(L, fields + MESH) && lua_isnil(L, fields + MATERIAL);
-    return (is_group || add_items(walk, fields, model)) &&
+    return (is_group || add_parts_or_items(walk, fields, model)) &&
            (lua_isnil(L, fields + CHILDREN) || walk_children(walk, fields, model));
 }
 
@@ -303,7 +282,7 @@ static int by_drawing_order(const void *first, const void *second) {
     const Item *a = *(Item *const *)first, *b = *(Item *const *)second;
     if (a->queue != b->queue) return a->queue < b->queue ? -1 : 1;
     if (a->queue > LAST_OPAQUE_QUEUE && a->distance != b->distance) return a->distance > b->distance ? -1 : 1;
-    return a->number != b->number ? a->number - b->number : a->pass_number - b->pass_number;
+    return a->order - b->order;
 }
 
 static void sort_items(Job *job) {
@@ -315,15 +294,15 @@ static void sort_items(Job *job) {
 }
 
 static bool is_cutout(const Item *item) {
-    const Pipeline *pipeline = &item->variant->pipeline;
-    RasterState state = pipeline->state;
+    RasterState state = *item->state;
     return item->is_only_pass && item->queue <= LAST_OPAQUE_QUEUE && item->variant->program[SHADER_FRAGMENT].discards &&
-           !state.blends && state.depth_write && state.depth_test == TEST_LEQUAL && state.channels == ALL_CHANNELS;
+           !state.blends && state.depth_write && state.depth_test == TEST_LEQUAL && state.channels == ALL_CHANNELS &&
+           !state.stencil.is_used;
 }
 
 static int by_depth(const void *first, const void *second) {
     const Item *a = *(Item *const *)first, *b = *(Item *const *)second;
-    return a->depth != b->depth ? (a->depth < b->depth ? -1 : 1) : a->number - b->number;
+    return a->depth != b->depth ? (a->depth < b->depth ? -1 : 1) : a->order - b->order;
 }
 
 /* Cut-outs shade every layer that passes the depth test, so a run of them goes near to far. Those at one depth, such as
@@ -340,19 +319,28 @@ static void sort_cutouts(Job *job) {
 bool job_flatten(Job *job) {
     lua_State *L = job->L;
     lua_newtable(L);
-    Walk walk = {job, L, lua_gettop(L)};
+    Walk walk = {job, L, lua_gettop(L), (int)get_number(L, AT_SPEC, "first_number")};
     for (int k = 0; k < OBJECT_FIELDS; k++) lua_pushinteger(L, k), lua_setfield(L, -2, field_names[k]);
     lua_getfield(L, AT_SPEC, "objects");
-    bool walked = walk_list(&walk, lua_gettop(L), NULL);
-    lua_pop(L, 2);
+    bool walked = walk_list(&walk, lua_gettop(L), job->turn ? *job->turn : NULL);
+    lua_pushinteger(L, walk.objects), lua_setfield(L, AT_SPEC, "counted");
+    walk.objects = -1;
+    if (lua_getfield(L, AT_SPEC, "backdrop") == LUA_TTABLE) walked = walked && walk_object(&walk, NULL);
+    lua_settop(L, walk.fields - 1);
     if (!walked) return false;
     sort_items(job);
     sort_cutouts(job);
     job->draws = NEW(&job->arena, Draw, job->items.count);
     for (int k = 0; k < job->items.count; k++) {
         Item *item = job->items.at[k];
-        job->draws[k] =
-            (Draw){&item->variant->pipeline, item->mesh, {item->uniforms[0], item->uniforms[1]}, item, item->mirrored};
+        job->draws[k] = (Draw){&item->variant->pipeline,
+                               item->state,
+                               item->mesh,
+                               {item->uniforms[0], item->uniforms[1]},
+                               item,
+                               item->mirrored,
+                               .casts = item->casts,
+                               .is_rigid = item->is_rigid};
     }
     return true;
 }

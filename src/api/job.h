@@ -17,11 +17,13 @@ typedef struct {
     Uniform *uniforms[SHADER_KINDS];
     Number *numbers[SHADER_KINDS]; /* a copy of its programs' own, for the probe */
     float model[4][4];             /* by columns */
-    bool mirrored, is_only_pass;
+    const RasterState *state;
+    bool mirrored, is_only_pass, casts, is_rigid;
+    int world;               /* a reference to the metatable that gives `world` its light and its screen */
     int pass, properties;    /* references among the anchors; the second only where the Lua engine may need it */
     int number, pass_number; /* the object's in the order of the scene, and the pass's in its material; from 1 */
-    int queue;
-    float distance, depth; /* of its position: from the eye, and along the view */
+    int queue, order;        /* the second counts the items as they are made */
+    float distance, depth;   /* of its position: from the eye, and along the view */
 } Item;
 
 struct Job {
@@ -30,6 +32,7 @@ struct Job {
     Runtime *runtime;
     Settings settings;
     vec3 eye, forward;
+    mat4 *turn; /* of the whole scene, or NULL */
     Arena arena;
     Map plans; /* by material */
     ARRAY(Item *) items;
@@ -62,7 +65,7 @@ static inline Plane *job_planes(Job *job) {
  * `trapped` set (flatten.c). */
 bool job_flatten(Job *job);
 
-/* Makes `world` show an item's transforms (transform.c). */
+/* Makes `world` show an item's transforms, light and screen (transform.c). */
 void job_place(Job *job, const Item *item);
 
 /* translate x rotate about Y, X and Z x scale, with angles in degrees. */

@@ -2,6 +2,8 @@
 #include "api/lua_engine.h"
 
 #include "api/probe.h"
+#include "api/target.h"
+#include <cglm/affine.h>
 #include <limits.h>
 #include <stdlib.h>
 
@@ -21,12 +23,7 @@ static int l_release(lua_State *L) {
     return 0;
 }
 
-static bool flag(lua_State *L, const char *name) {
-    lua_getfield(L, AT_SPEC, name);
-    bool value = lua_toboolean(L, -1);
-    lua_pop(L, 1);
-    return value;
-}
+static bool flag(lua_State *L, const char *name) { return get_flag(L, AT_SPEC, name); }
 
 static int integer(lua_State *L, const char *name, int least, int most) {
     lua_getfield(L, AT_SPEC, name);
@@ -36,29 +33,17 @@ static int integer(lua_State *L, const char *name, int least, int most) {
     return (int)value;
 }
 
-static void vector(lua_State *L, const char *name, bool decodes, float *result, int size) {
-    float value[4] = {0};
-    lua_getfield(L, AT_SPEC, name);
-    vector_read(L, -1, decodes, value);
-    for (int k = 0; k < size; k++) result[k] = value[k];
-    lua_pop(L, 1);
-}
-
 static Frame read_frame(lua_State *L, Job *job) {
-    lua_getfield(L, AT_SPEC, "image");
-    Frame frame = {.target = &((Picture *)userdata_check(L, -1, &picture_kind))->image,
-                   .linear = flag(L, "linear"),
-                   .hdr = flag(L, "hdr")};
-    lua_pop(L, 1);
-    frame.target->linear = frame.linear && frame.target->format == PIXELS_FLOAT;
+    Frame frame = {.linear = flag(L, "linear"), .hdr = flag(L, "hdr")};
+    target_read(L, &frame);
     frame.samples = integer(L, "samples", 1, MAX_SAMPLES);
     frame.threads[SHADER_VERTEX] = frame.threads[SHADER_FRAGMENT] = integer(L, "threads", 1, MAX_THREADS);
     frame.isa = (Isa)integer(L, "isa", ISA_BASELINE, cpu_best_isa());
     frame.keeps_alpha = flag(L, "keeps_alpha");
-    vector(L, "background", frame.linear, frame.background, 4);
+    get_vector(L, AT_SPEC, "background", frame.background, 4);
     job->probes = flag(L, "probe");
     if (job->probes)
-        frame.watch = (Watch){integer(L, "x", 0, frame.target->width - 1), integer(L, "y", 0, frame.target->height - 1),
+        frame.watch = (Watch){integer(L, "x", 0, frame.width - 1), integer(L, "y", 0, frame.height - 1),
                               probe_note_fragment, job};
     job->settings =
         (Settings){frame.linear, flag(L, "uses_lua"), frame.isa, flag(L, "fast") ? BUILD_FAST : BUILD_QUICK};
@@ -153,24 +138,39 @@ static bool handle_trap(Job *job) {
 typedef struct {
     Job *job;
     const Frame *frame;
+    Casting *casting;
     FrameResult result;
     Error error;
 } Rasterizing;
 
 static void *run_raster(void *context) {
     Rasterizing *r = context;
-    r->result = raster_draw(r->job->runtime->raster, r->job->runtime->pool, r->frame, &r->job->trapped, &r->error);
+    const Runtime *runtime = r->job->runtime;
+    r->result = r->casting
+                    ? shadows_cast(runtime->raster, runtime->pool, r->frame, r->casting, &r->job->trapped, &r->error)
+                    : raster_draw(runtime->raster, runtime->pool, r->frame, &r->job->trapped, &r->error);
     return NULL;
 }
 
 static FrameResult rasterize(Job *job, const Frame *frame) {
-    Rasterizing rasterizing = {job, frame};
+    Rasterizing rasterizing = {job, frame, casting_read(job)};
     if (job->runs_lua)
         run_raster(&rasterizing);
     else
         watchdog_oversee(job->L, run_raster, &rasterizing);
     if (rasterizing.result == FRAME_FAILED) luaL_error(job->L, "%s", rasterizing.error.message);
-    return rasterizing.result;
+    if (rasterizing.result != FRAME_DONE) return rasterizing.result;
+    if (rasterizing.casting) casting_write(job->L, rasterizing.casting);
+    target_finish(job, frame);
+    return FRAME_DONE;
+}
+
+static void read_turn(Job *job) {
+    if (!flag(job->L, "turn")) return;
+    vec3 pivot;
+    get_vector(job->L, AT_SPEC, "pivot", pivot, 3);
+    job->turn = NEW(&job->arena, mat4, 1);
+    glm_rotate_atm(*job->turn, pivot, glm_rad((float)get_number(job->L, AT_SPEC, "turn")), GLM_YUP);
 }
 
 static FrameResult attempt(Job *job, Frame frame) {
@@ -180,8 +180,9 @@ static FrameResult attempt(Job *job, Frame frame) {
     clear_job(job);
     lua_newtable(L);
     lua_replace(L, AT_ANCHORS);
-    vector(L, "eye", false, job->eye, 3);
-    vector(L, "forward", false, job->forward, 3);
+    get_vector(L, AT_SPEC, "eye", job->eye, 3);
+    get_vector(L, AT_SPEC, "forward", job->forward, 3);
+    read_turn(job);
     if (!job_flatten(job)) return watchdog_is_stopping() ? FRAME_CANCELLED : FRAME_TRAPPED;
     Error error;
     if (!jit_finish(runtime->jit, runtime->pool, frame.threads[0], &error)) luaL_error(L, "%s", error.message);
@@ -208,7 +209,7 @@ static int draw(lua_State *L) {
     return result == FRAME_TRAPPED;
 }
 
-/* draw(spec) gives nothing, or a report of the lane that failed. scripts/core/frame.lua makes the spec, in which
+/* draw(spec) gives nothing, or a report of the lane that failed. scripts/core/drawing.lua makes the spec, in which
  * this may set `reads_time`, `runs_lua`, `shows` and `first_unsound`. */
 static int l_draw(lua_State *L) {
     Runtime *runtime = runtime_of(L);
@@ -248,8 +249,13 @@ static int l_shade(lua_State *L) {
     return 3;
 }
 
+static int l_progress(lua_State *L) {
+    lua_pushnumber(L, runtime_of(L)->drawing ? raster_progress(runtime_of(L)->raster) : 0);
+    return 1;
+}
+
 void open_drawing(lua_State *L, Runtime *runtime) {
-    set_functions(L, (const luaL_Reg[]){{"draw", l_draw}, {"shade", l_shade}, {0}}, runtime);
+    set_functions(L, (const luaL_Reg[]){{"draw", l_draw}, {"shade", l_shade}, {"progress", l_progress}, {0}}, runtime);
     userdata_define(L, &job_kind, (const luaL_Reg[]){{"__gc", l_release}, {0}}, 0);
     lua_pop(L, 1);
 }

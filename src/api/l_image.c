@@ -64,11 +64,14 @@ static int l_image_of_bytes(lua_State *L) {
     return 1;
 }
 
+/* load_image(path), or load_image(name, the file's bytes) */
 static int l_load_image(lua_State *L) {
-    const char *path = luaL_checkstring(L, 1);
+    size_t size;
+    const char *path = luaL_checkstring(L, 1), *data = luaL_optlstring(L, 2, NULL, &size);
     Image *image = &picture_push(L)->image;
     Error error;
-    if (!picture_load(image, path, &error)) return push_failure(L, error.message);
+    if (!(data ? picture_decode(image, path, data, size, &error) : picture_load(image, path, &error)))
+        return push_failure(L, error.message);
     userdata_weigh(L, 4 * image_size(image)); /* with the mipmaps that it will most likely get */
     return 1;
 }
@@ -85,12 +88,21 @@ static const Image *as_bytes(lua_State *L, int index) {
     return bytes;
 }
 
+/* save_image(image, path, as_hdr) */
 static int l_save_image(lua_State *L) {
     const char *path = luaL_checkstring(L, 2);
     Error error;
-    if (!picture_save_png(as_bytes(L, 1), path, &error)) return push_failure(L, error.message);
+    bool saved = lua_toboolean(L, 3) ? picture_save_hdr(check_image(L, 1), path, &error)
+                                     : picture_save_png(as_bytes(L, 1), path, &error);
+    if (!saved) return push_failure(L, error.message);
     lua_pushboolean(L, true);
     return 1;
+}
+
+static int l_straighten(lua_State *L) {
+    luaL_argcheck(L, check_image(L, 1)->format == PIXELS_FLOAT, 1, "floats expected");
+    image_straighten(check_image(L, 1));
+    return 0;
 }
 
 static int l_image_bytes(lua_State *L) {
@@ -157,10 +169,11 @@ static int l_compare_images(lua_State *L) {
 }
 
 void open_images(lua_State *L) {
-    static const luaL_Reg functions[] = {
-        {"new_image", l_new_image},     {"image_of_floats", l_image_of_floats}, {"image_of_bytes", l_image_of_bytes},
-        {"load_image", l_load_image},   {"save_image", l_save_image},           {"image_bytes", l_image_bytes},
-        {"image_pixel", l_image_pixel}, {"compare_images", l_compare_images},   {0}};
+    static const luaL_Reg functions[] = {{"new_image", l_new_image},           {"image_of_floats", l_image_of_floats},
+                                         {"image_of_bytes", l_image_of_bytes}, {"load_image", l_load_image},
+                                         {"save_image", l_save_image},         {"image_bytes", l_image_bytes},
+                                         {"image_pixel", l_image_pixel},       {"compare_images", l_compare_images},
+                                         {"straighten", l_straighten},         {0}};
     luaL_setfuncs(L, functions, 0);
     lua_newtable(L);
     lua_pushvalue(L, -1);

@@ -1,8 +1,6 @@
-/* Meshes from lists of vectors and from files, and the built-in shapes. */
+/* Meshes from lists of vectors, and the built-in shapes. */
 #include "api/api.h"
 
-#include "api/watchdog.h"
-#include "assets/model_file.h"
 #include "assets/shapes.h"
 #include <string.h>
 
@@ -33,10 +31,14 @@ const Mesh *mesh_test(lua_State *L, int index) {
     return held ? &held->mesh : NULL;
 }
 
-static Mesh *push_mesh(lua_State *L) { return &((HeldMesh *)userdata_push(L, &mesh_kind, sizeof(HeldMesh), 0))->mesh; }
+Mesh *mesh_push(lua_State *L) { return &((HeldMesh *)userdata_push(L, &mesh_kind, sizeof(HeldMesh), 1))->mesh; }
+
+void mesh_weigh(lua_State *L, const Mesh *mesh) {
+    userdata_weigh(L, sizeof(float) * ((size_t)mesh->vertex_count * VERTEX_INPUTS + (size_t)mesh->triangle_count * 3));
+}
 
 static int finished(lua_State *L, const Mesh *mesh) {
-    userdata_weigh(L, sizeof(float) * ((size_t)mesh->vertex_count * VERTEX_INPUTS + (size_t)mesh->triangle_count * 3));
+    mesh_weigh(L, mesh);
     return 1;
 }
 
@@ -56,8 +58,16 @@ static int l_index(lua_State *L) {
         vector_push(L, mesh->min, 3);
     else if (strcmp(name, "max") == 0)
         vector_push(L, mesh->max, 3);
-    else
-        return luaL_error(L, "a mesh has no field '%s', only triangle_count, vertex_count, min and max", name);
+    else if (strcmp(name, "parts") != 0 && strcmp(name, "name") != 0 && strcmp(name, "material") != 0 &&
+             strcmp(name, "material_name") != 0)
+        return luaL_error(L,
+                          "a mesh has no field '%s', only triangle_count, vertex_count, min, max, parts, name, "
+                          "material and material_name",
+                          name);
+    else if (lua_getiuservalue(L, 1, 1) == LUA_TTABLE)
+        lua_getfield(L, -1, name);
+    else if (strcmp(name, "parts") == 0)
+        lua_newtable(L), lua_pushvalue(L, 1), lua_rawseti(L, -2, 1);
     return 1;
 }
 
@@ -114,7 +124,7 @@ static int l_new_mesh(lua_State *L) {
     if (corners % 3)
         return luaL_error(L, "the mesh has %I %s, but each triangle takes three", corners,
                           indexed ? "indices" : "positions and no indices");
-    Mesh *mesh = push_mesh(L);
+    Mesh *mesh = mesh_push(L);
     Error error;
     if (!mesh_create(mesh, (int64_t)lua_rawlen(L, 2), corners / 3, &error)) return luaL_error(L, "%s", error.message);
     for (int k = 0; k < COUNT_OF(attributes); k++, lua_pop(L, 1))
@@ -128,25 +138,22 @@ static int l_new_shape(lua_State *L) {
     int index = (int)luaL_checkinteger(L, 1) - 1;
     luaL_argcheck(L, index >= 0 && shape_name_at(index), 1, "no such shape");
     lua_Integer segments = luaL_optinteger(L, 2, 0);
-    Mesh *mesh = push_mesh(L);
+    Mesh *mesh = mesh_push(L);
     Error error;
     return shape_build(mesh, index, segments, &error) ? finished(L, mesh) : luaL_error(L, "%s", error.message);
 }
 
-static bool asks_to_stop(void *L) { return watchdog_poll(L); }
-
-/* load_mesh(path, format) */
-static int l_load_mesh(lua_State *L) {
-    const char *path = luaL_checkstring(L, 1), *format = luaL_checkstring(L, 2);
-    Mesh *mesh = push_mesh(L);
-    Error error;
-    return model_load(mesh, path, format, (Patience){asks_to_stop, L}, &error) ? finished(L, mesh)
-                                                                               : push_failure(L, error.message);
+/* describe_mesh(mesh, table) gives it more fields, and says that it has materials of its own. */
+static int l_describe_mesh(lua_State *L) {
+    userdata_check(L, 1, &mesh_kind);
+    lua_settop(L, 2);
+    lua_setiuservalue(L, 1, 1);
+    return 0;
 }
 
 static int l_number_corners(lua_State *L) {
     const HeldMesh *source = userdata_check(L, 1, &mesh_kind);
-    Mesh *mesh = push_mesh(L);
+    Mesh *mesh = mesh_push(L);
     Error error;
     return mesh_number_corners(mesh, &source->mesh, &error) ? finished(L, mesh) : luaL_error(L, "%s", error.message);
 }
@@ -154,7 +161,7 @@ static int l_number_corners(lua_State *L) {
 void open_meshes(lua_State *L) {
     static const luaL_Reg functions[] = {{"new_mesh", l_new_mesh},
                                          {"new_shape", l_new_shape},
-                                         {"load_mesh", l_load_mesh},
+                                         {"describe_mesh", l_describe_mesh},
                                          {"number_corners", l_number_corners},
                                          {0}};
     luaL_setfuncs(L, functions, 0);

@@ -181,7 +181,7 @@ void probe_explain(Job *job) {
         set_integer(L, "pass", item->pass_number);
         set_integer(L, "triangle", (triangle - item->mesh->indices) / 3 + 1);
         set_string(L, "engine", item->variant->compiled[SHADER_FRAGMENT] ? "native" : "lua");
-        lua_pushboolean(L, item->variant->pipeline.state.blends), lua_setfield(L, -2, "blends");
+        lua_pushboolean(L, item->state->blends), lua_setfield(L, -2, "blends");
         lua_pushboolean(L, fragment->status == LANE_HELPER), lua_setfield(L, -2, "discarded");
         if (fragment->status == LANE_LIVE) vector_push(L, fragment->returned, 4), lua_setfield(L, -2, "result");
         vector_push(L, fragment->stored, 4), lua_setfield(L, -2, "stored");

@@ -16,6 +16,12 @@ void transform_compose(const vec3 position, const vec3 rotation, const vec3 scal
 /* The cofactors turn normals as the inverse transpose does, and still do for an object that is scaled flat. */
 void job_place(Job *job, const Item *item) {
     if (job->placed == item) return;
+    if (!job->placed || job->placed->world != item->world) {
+        push_object_in_hand(job->L, job->runtime);
+        lua_rawgeti(job->L, AT_ANCHORS, item->world);
+        lua_setmetatable(job->L, -2);
+        lua_pop(job->L, 1);
+    }
     job->placed = item;
     const float(*m)[4] = item->model;
     double cofactor[3][3], determinant = 0, largest = 0;

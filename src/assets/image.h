@@ -28,3 +28,7 @@ static inline size_t image_size(const Image *image) {
 
 /* Integers come as 0..1. */
 void image_get(const Image *image, int x, int y, float rgba[4]);
+void image_set(const Image *image, int x, int y, const float rgba[4]);
+
+/* Floats that were drawn over a clear background get straight alpha. Light that was only added shows as alpha too. */
+void image_straighten(const Image *image);

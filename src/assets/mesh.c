@@ -1,10 +1,12 @@
 #include "assets/mesh.h"
 
+#include "base/hash.h"
 #include "base/memory.h"
 #include <cglm/vec2.h>
 #include <cglm/vec3.h>
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { INDEX_PADDING = 64 };
 
@@ -42,6 +44,21 @@ bool mesh_number_corners(Mesh *mesh, const Mesh *source, Error *error) {
     return mesh_finish(mesh, error);
 }
 
+bool mesh_join(Mesh *mesh, const Mesh *parts, int count, Error *error) {
+    int64_t vertices = 0, triangles = 0;
+    for (int k = 0; k < count; k++) vertices += parts[k].vertex_count, triangles += parts[k].triangle_count;
+    if (!mesh_create(mesh, vertices, triangles, error) ||
+        !mesh_add_attribute(mesh, VERTEX_NORMAL, VERTEX_INPUTS - VERTEX_NORMAL, error))
+        return false;
+    uint32_t first = 0, *index = mesh->indices;
+    for (const Mesh *part = parts; part < parts + count; first += (uint32_t)part->vertex_count, part++) {
+        for (int k = 0; k < VERTEX_INPUTS; k++)
+            memcpy(mesh->plane[k] + first, part->plane[k], sizeof(float) * (size_t)part->vertex_count);
+        for (size_t k = 0; k < 3 * (size_t)part->triangle_count; k++) *index++ = first + part->indices[k];
+    }
+    return mesh_finish(mesh, error);
+}
+
 void mesh_release(Mesh *mesh) {
     for (int k = 0; k < VERTEX_INPUTS; k++)
         if (mesh->owns[k]) free(mesh->plane[k]);
@@ -71,8 +88,7 @@ static void add_at_corners(Mesh *mesh, const uint32_t *corners, int first, int s
         for (int k = 0; k < size; k++) mesh->plane[first + k][corners[corner]] += value[k];
 }
 
-/* Unlike cglm's, this works for the tiny sums of a tiny model. */
-static bool make_unit(vec3 v) {
+bool make_unit(float v[3]) {
     float largest = fmaxf(fabsf(v[0]), fmaxf(fabsf(v[1]), fabsf(v[2])));
     if (!(largest > 0)) return false;
     glm_vec3_divs(v, largest, v);
@@ -141,6 +157,36 @@ static void find_bounds(Mesh *mesh) {
     }
 }
 
+/* Positions that differ only by rounding, as along a seam, get one name. */
+static uint64_t name_of_place(const Mesh *mesh, const vec3 position, float size) {
+    uint64_t name = 0;
+    for (int k = 0; k < 3; k++) name = name << 21 ^ (uint64_t)lrintf((position[k] - mesh->min[k]) / size * 99991);
+    return hash_word(0, name);
+}
+
+/* In a closed mesh each edge is run along once each way, so a sum that tells the two ways apart comes to nothing. */
+static void classify(Mesh *mesh) {
+    vec3 size;
+    glm_vec3_sub(mesh->max, mesh->min, size);
+    uint64_t open_edges = 0;
+    double volume = 0, room = (double)size[0] * (double)size[1] * (double)size[2];
+    for (size_t k = 0; k < (size_t)mesh->triangle_count; k++) {
+        vec3 corner[3], across;
+        uint64_t name[3];
+        for (int c = 0; c < 3; c++) {
+            mesh_get(mesh, VERTEX_POSITION, 3, mesh->indices[3 * k + (size_t)c], corner[c]);
+            name[c] = name_of_place(mesh, corner[c], glm_vec3_max(size));
+            glm_vec3_sub(corner[c], mesh->min, corner[c]);
+        }
+        for (int c = 0; c < 3; c++)
+            open_edges += name[c] * (name[(c + 1) % 3] >> 7) - name[(c + 1) % 3] * (name[c] >> 7);
+        glm_vec3_cross(corner[1], corner[2], across);
+        volume += (double)glm_vec3_dot(corner[0], across) / 6;
+    }
+    mesh->is_closed = open_edges == 0 && volume > 0;
+    mesh->is_slab = room == 0 || (mesh->is_closed && fabs(volume - room) < room / 1000);
+}
+
 static bool supply_white(Mesh *mesh, Error *error) {
     if (!mesh_add_attribute(mesh, VERTEX_COLOR, 1, error)) return false;
     for (int v = 0; v < mesh->vertex_count; v++) mesh->plane[VERTEX_COLOR][v] = 1;
@@ -150,6 +196,7 @@ static bool supply_white(Mesh *mesh, Error *error) {
 
 bool mesh_finish(Mesh *mesh, Error *error) {
     find_bounds(mesh);
+    classify(mesh);
     if (!mesh->plane[VERTEX_UV] && !mesh_add_attribute(mesh, VERTEX_UV, 2, error)) return false;
     if (!mesh->plane[VERTEX_COLOR] && !supply_white(mesh, error)) return false;
     for (int k = 0; k < 2; k++)

@@ -12,6 +12,8 @@ typedef struct {
     bool owns[VERTEX_INPUTS];
     uint32_t *indices; /* from 0, followed by a vector's worth of zeros so that wide reads stay inside */
     float min[3], max[3];
+    bool is_closed; /* it has no open edge */
+    bool is_slab;   /* it is flat, or a box, so no lit part of it lies in its own shadow */
 } Mesh;
 
 /* Makes room for positions and indices. After a failure here or below, the mesh still needs its release. */
@@ -24,7 +26,13 @@ bool mesh_add_attribute(Mesh *mesh, int first, int size, Error *error);
 bool mesh_finish(Mesh *mesh, Error *error);
 /* Copies a mesh so that no corner is shared. The size of each tangent's w says which corner it is: 1, 2 or 3. */
 bool mesh_number_corners(Mesh *mesh, const Mesh *source, Error *error);
+/* Copies finished meshes into one. */
+bool mesh_join(Mesh *mesh, const Mesh *parts, int count, Error *error);
+
 void mesh_release(Mesh *mesh);
 
 void mesh_get(const Mesh *mesh, int first, int size, uint32_t vertex, float *value);
 void mesh_set(Mesh *mesh, int first, int size, uint32_t vertex, const float *value);
+
+/* Unlike cglm's, this works for the tiny sums of a tiny model. Gives false for one that has no direction. */
+bool make_unit(float v[3]);

@@ -1,10 +1,37 @@
-/* Lays a picture out as the sheet of texels that kernel.h describes. */
+/* Lays a picture out as the sheet of texels that kernel.h describes. Release one with free(texels->data). */
 #pragma once
 
 #include "assets/image.h"
+#include "base/pool.h"
 #include "kernel.h"
 
-/* With `decode`, colours go from sRGB to linear before they are filtered. Release with free(texels->data). */
+typedef float Rgba __attribute__((vector_size(16), aligned(4)));
+
+typedef struct {
+    char *origin;
+    ptrdiff_t texel_size, row_size;
+    int width, height;
+} MipLevel;
+
+enum { ALL_LEVELS = 16 };
+
+/* With `decode`, colours go from sRGB to linear before they are filtered. */
 bool mipmaps_build(Texels *texels, const Image *image, bool decode, Error *error);
 
+/* Makes room for at most that many levels. Nothing is cleared. */
+bool mipmaps_create(Texels *texels, int width, int height, TexelFormat format, int levels, Error *error);
+
+/* Makes the other levels, and all the borders, from the first level. Without a pool, it does so alone. */
+void mipmaps_finish(const Texels *texels, Pool *pool, int threads);
+
 size_t mipmaps_size(const Texels *texels);
+MipLevel mipmaps_level(const Texels *texels, int number);
+void mipmaps_add_border(MipLevel level);
+
+/* One row or column outside the level is its border. */
+static inline char *mipmaps_texel(MipLevel level, int x, int y) {
+    return level.origin + y * level.row_size + x * level.texel_size;
+}
+
+/* Sixteen-bit channels are left unscaled. */
+Rgba mipmaps_get(MipLevel level, int x, int y);

@@ -50,12 +50,15 @@ static bool decode(Image *image, const char *path, const char *data, size_t size
     return png || exif_turn_upright(image, bytes, size, error);
 }
 
+bool picture_decode(Image *image, const char *name, const char *data, size_t size, Error *error) {
+    Error cause;
+    return decode(image, name, data, size, &cause) || fail(error, "%s: %s", name, cause.message);
+}
+
 bool picture_load(Image *image, const char *path, Error *error) {
     size_t size;
     char *data = file_read(path, INT_MAX, &size, error);
-    if (!data) return false;
-    Error cause;
-    bool decoded = decode(image, path, data, size, &cause) || fail(error, "%s: %s", path, cause.message);
+    bool decoded = data && picture_decode(image, path, data, size, error);
     free(data);
     return decoded;
 }
@@ -93,4 +96,33 @@ bool picture_save_png(const Image *image, const char *path, Error *error) {
     stbi_write_png_to_func(write_whole, &to, image->width, image->height, rgb ? 3 : 4, rgb ? rgb : image->pixels, 0);
     free(rgb);
     return to.written;
+}
+
+static void append(void *stream, void *data, int size) { fwrite(data, 1, (size_t)size, stream); }
+
+/* The format has no sign, and no infinity. */
+static float *storable_light(const Image *image) {
+    float *rgba = malloc((size_t)image->width * (size_t)image->height * 4 * sizeof(float)), *at = rgba;
+    for (int y = 0; rgba && y < image->height; y++) {
+        for (int x = 0; x < image->width; x++) {
+            image_get(image, x, y, at);
+            for (int c = 0; c < 4; c++, at++) *at = *at > 0 ? MIN(*at, 1e38F) : 0;
+        }
+    }
+    return rgba;
+}
+
+bool picture_save_hdr(const Image *image, const char *path, Error *error) {
+    char *data = NULL;
+    size_t size;
+    float *light = storable_light(image);
+    FILE *stream = open_memstream(&data, &size);
+    bool encoded = light && stream && stbi_write_hdr_to_func(append, stream, image->width, image->height, 4, light) &&
+                   !ferror(stream);
+    if (stream) encoded &= fclose(stream) == 0;
+    bool saved = encoded ? file_write(path, data, size, true, error)
+                         : fail(error, "%s: not enough memory to encode the picture", path);
+    free(light);
+    free(data);
+    return saved;
 }

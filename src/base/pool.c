@@ -79,6 +79,8 @@ void pool_destroy(Pool *pool) {
 
 void pool_run(Pool *pool, int threads, int count, PoolJob *job, void *context) {
     int helpers = MIN(MIN(threads, count), MAX_THREADS) - 1;
+    for (int k = 0; k < count && helpers < 1; k++) job(context, k, 0);
+    if (helpers < 1) return;
     if (helpers > pool->started) start_workers(pool, helpers);
     helpers = MIN(helpers, pool->started);
     pool->job = job;

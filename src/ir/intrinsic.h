@@ -35,8 +35,9 @@ struct Intrinsic {
 
 typedef enum { ARITH_ADD, ARITH_SUB, ARITH_MUL, ARITH_MOD, ARITH_POW, ARITH_DIV, ARITH_IDIV, ARITH_NEG } Arith;
 
-extern const Intrinsic intrinsics[]; /* ends with one that has no name */
-extern const Intrinsic operators[];  /* by Arith */
+extern const Intrinsic intrinsics[];  /* ends with one that has no name */
+extern const Intrinsic operators[];   /* by Arith */
+extern const Intrinsic shadow_lookup; /* for our own scripts alone */
 
 /* Both leave their reason in call->error. */
 bool intrinsic_check(Call *call);

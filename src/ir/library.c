@@ -145,11 +145,18 @@ static bool derivative(Call *call) {
 
 static bool read_texture(Call *call, Scalar level) {
     operand_shape(&call->result, OPERAND_NUMERIC, 1, 4);
-    call->level = sample(call->arguments[0].sampler, call->arguments[1].at, level, call->result.at);
+    const Operand *place = &call->arguments[1];
+    call->level =
+        (place->columns == 3 ? sample_panorama : sample)(call->arguments[0].sampler, place->at, level, call->result.at);
     return true;
 }
 
-static Scalar natural_level(const Call *call) { return sample_level(call->arguments[0].sampler, call->ddx, call->ddy); }
+static Scalar natural_level(const Call *call) {
+    const Sampler *sampler = call->arguments[0].sampler;
+    if (sampler->is_flat) return s_float(0);
+    return call->arguments[1].columns == 3 ? panorama_level(sampler, call->arguments[1].at, call->ddx, call->ddy)
+                                           : sample_level(sampler, call->ddx, call->ddy);
+}
 static bool tex2D(Call *call) { return read_texture(call, natural_level(call)); }
 static bool tex2Dbias(Call *call) { return read_texture(call, s_add(natural_level(call), call->arguments[2].at[0])); }
 static bool tex2Dlod(Call *call) { return read_texture(call, call->arguments[2].at[0]); }
@@ -224,10 +231,19 @@ const Intrinsic intrinsics[] = {
     {"tex2Dbias", "t2n", .whole = tex2Dbias, .differentiates = 2},
     {"tex2Dgrad", "t222", .whole = tex2Dgrad},
     {"tex2Dlod", "t2n", .whole = tex2Dlod},
+    {"texCUBE", "t3", .whole = tex2D, .differentiates = 2},
+    {"texCUBElod", "t3n", .whole = tex2Dlod},
     {"transpose", "m", .whole = matrix_transpose},
     {"trunc", "x", .op = OP_TRUNC},
     {0},
 };
+
+static bool blocked_share(Call *call) {
+    if (call->arguments[0].sampler->format != TEXELS_DEPTH) return fail(&call->error, "a light's map must be its own");
+    return give(call, OPERAND_NUMERIC, sample_blocked(call->arguments[0].sampler, call->arguments[1].at));
+}
+
+const Intrinsic shadow_lookup = {"blocked_share", "t3", .whole = blocked_share};
 
 /* In HLSL `*` multiplies matrices by component, and in GLSL it is their product. Refusing it misleads nobody. */
 static bool times(Call *call) {

@@ -72,8 +72,9 @@ OP(OR, BOOL, 2, 1, a.i ? 1 : b.i)
 OP(NOT, BOOL, 1, 0, !a.i)
 OP(SELECT, ANY, 3, 1, a.i ? b.i : c.i)
 
-/* Memory. FETCH takes the 16 bytes at address a + 8 b, with b below 2^32, and WORD is the b-th 32 bits of them. */
-OP(FETCH, INT, 2, 32, a.u + 8 * (uint64_t)(uint32_t)b.u)
+/* Memory. FETCH takes the 16 bytes at address a + b c, where b is below 2^32 and c is known. WORD is the b-th 32 bits
+ * of them. */
+OP(FETCH, INT, 3, 32, a.u + c.u * (uint64_t)(uint32_t)b.u)
 OP(WORD, INT, 2, 0, word_at(a.u + 4 * b.u))
 
 /* From here on a node means more than its operands. */

@@ -1,6 +1,9 @@
 #include "ir/sample.h"
 
+#include "ir/matrix.h"
 #include "ir/scalar.h"
+
+enum { FLAT_STEPS = 256 }; /* between texels; so that reading a pixel's own texel, frame after frame, blurs nothing */
 
 typedef struct {
     Scalar size[2]; /* floats */
@@ -22,6 +25,10 @@ static Scalar squared_texels(const Sampler *sampler, const Scalar step[2]) {
 
 Scalar sample_level(const Sampler *sampler, const Scalar ddx[2], const Scalar ddy[2]) {
     return s_scale(quick_log2(s_max(squared_texels(sampler, ddx), squared_texels(sampler, ddy))), 0.5);
+}
+
+static Wrap wrap_along(const Sampler *sampler, int axis) {
+    return sampler->wrap != WRAP_PANORAMA ? sampler->wrap : axis == 0 ? WRAP_REPEAT : WRAP_CLAMP;
 }
 
 static Scalar wrapped(Wrap wrap, Scalar u) {
@@ -48,22 +55,27 @@ static Scalar texel_index(const Sampler *sampler, Level level, const Scalar whol
                   s_imul(s_to_int32(whole[1]), sampler->field[SAMPLER_STRIDE]));
 }
 
-/* The texel at `index` and the next one, `rows` further up. Sixteen-bit channels are left unscaled. */
+/* Sixteen bytes from the texel at `index`, or from `rows` above it and `bytes` on. An address scales by 8 at most. */
+static Scalar fetch(const Sampler *sampler, Scalar index, int rows, int bytes) {
+    int64_t size = texel_size(sampler->format);
+    Scalar row = s_iadd(sampler->field[SAMPLER_ADDRESS], s_imul(sampler->field[SAMPLER_STRIDE], s_int(rows * size)));
+    return s_op3(OP_FETCH, s_iadd(row, s_int(bytes)), size > 8 ? s_iadd(index, index) : index, s_int(MIN(size, 8)));
+}
+
+static Scalar word_of(Scalar fetched, int number) { return s_op2(OP_WORD, fetched, s_int(number)); }
+
+/* One channel of the texel at `index`, or of the `next`, `rows` further up. Sixteen-bit channels are left unscaled. */
+static Scalar fetch_channel(const Sampler *sampler, Scalar index, int rows, int next, int channel) {
+    if (sampler->format == TEXELS_FLOAT) return s_from_bits(word_of(fetch(sampler, index, rows, 16 * next), channel));
+    if (sampler->format == TEXELS_DEPTH) return s_from_bits(word_of(fetch(sampler, index, rows, 0), next));
+    Scalar word = word_of(fetch(sampler, index, rows, 0), 2 * next + channel / 2);
+    return s_to_float(channel % 2 ? s_shr(word, s_int(16)) : s_iand(word, s_int(UINT16_MAX)));
+}
+
 static void fetch_pair(const Sampler *sampler, Scalar index, int rows, Scalar pair[2][4]) {
-    bool floats = sampler->format == TEXELS_FLOAT;
-    int64_t texel_size = floats ? 16 : 8;
-    Scalar row =
-        s_iadd(sampler->field[SAMPLER_ADDRESS], s_imul(sampler->field[SAMPLER_STRIDE], s_int(rows * texel_size)));
-    for (int k = 0; k < 2; k++) {
-        Scalar fetched = floats ? s_op2(OP_FETCH, s_iadd(row, s_int(k * texel_size)), s_iadd(index, index))
-                                : s_op2(OP_FETCH, row, index);
-        for (int channel = 0; channel < 4; channel++) {
-            Scalar word = s_op2(OP_WORD, fetched, s_int(floats ? channel : 2 * k + channel / 2));
-            pair[k][channel] = floats
-                                   ? s_from_bits(word)
-                                   : s_to_float(channel % 2 ? s_shr(word, s_int(16)) : s_iand(word, s_int(UINT16_MAX)));
-        }
-    }
+    for (int k = 0; k < 2; k++)
+        for (int channel = 0; channel < 4; channel++)
+            pair[k][channel] = fetch_channel(sampler, index, rows, k, channel);
 }
 
 static void read_nearest(const Sampler *sampler, Level level, const Scalar uv[2], Scalar rgba[4]) {
@@ -78,7 +90,8 @@ static void read_bilinear(const Sampler *sampler, Level level, const Scalar uv[2
     Scalar whole[2], part[2], rows[2][4];
     for (int k = 0; k < 2; k++) {
         Scalar at = s_fma(uv[k], level.size[k], s_float(-0.5));
-        if (sampler->wrap != WRAP_REPEAT) at = s_clamp(at, s_float(0), s_sub(level.size[k], s_float(1)));
+        if (sampler->is_flat) at = s_scale(s_round(s_scale(at, FLAT_STEPS)), 1.0 / FLAT_STEPS);
+        if (wrap_along(sampler, k) != WRAP_REPEAT) at = s_clamp(at, s_float(0), s_sub(level.size[k], s_float(1)));
         whole[k] = s_floor(at);
         part[k] = s_sub(at, whole[k]);
     }
@@ -107,7 +120,7 @@ static void read_trilinear(const Sampler *sampler, const Scalar uv[2], Scalar le
 }
 
 Scalar sample(const Sampler *sampler, const Scalar uv[2], Scalar level, Scalar rgba[4]) {
-    Scalar inside[] = {wrapped(sampler->wrap, uv[0]), wrapped(sampler->wrap, uv[1])};
+    Scalar inside[] = {wrapped(wrap_along(sampler, 0), uv[0]), wrapped(wrap_along(sampler, 1), uv[1])};
     bool finest = s_is_known(level) && !(level.known.f > 0);
     level = finest ? s_float(0) : s_clamp(level, s_float(0), s_to_float(sampler->field[SAMPLER_LAST_LEVEL]));
     if (sampler->filter == FILTER_TRILINEAR) {
@@ -119,4 +132,50 @@ Scalar sample(const Sampler *sampler, const Scalar uv[2], Scalar level, Scalar r
     if (sampler->format == TEXELS_UNORM16)
         for (int c = 0; c < 4; c++) rgba[c] = s_scale(rgba[c], 1.0 / UINT16_MAX);
     return level;
+}
+
+Scalar panorama_level(const Sampler *sampler, const Scalar direction[3], const Scalar ddx[3], const Scalar ddy[3]) {
+    Scalar turn = s_max(sum_of_products(ddx, ddx, 1, 3), sum_of_products(ddy, ddy, 1, 3));
+    Scalar texels = s_scale(s_to_float(sampler->field[SAMPLER_WIDTH]), 0.5 / M_PI);
+    return s_scale(quick_log2(s_div(s_mul(turn, s_mul(texels, texels)), sum_of_products(direction, direction, 1, 3))),
+                   0.5);
+}
+
+Scalar sample_panorama(const Sampler *sampler, const Scalar direction[3], Scalar level, Scalar rgba[4]) {
+    Scalar x = direction[0], z = direction[2], along_ground = s_sqrt(s_fma(x, x, s_mul(z, z)));
+    Scalar uv[] = {s_fma(s_op2(OP_ATAN2, x, s_neg(z)), s_float(0.5 / M_PI), s_float(0.5)),
+                   s_fma(s_op2(OP_ATAN2, direction[1], along_ground), s_float(1 / M_PI), s_float(0.5))};
+    Sampler around = *sampler;
+    around.wrap = WRAP_PANORAMA;
+    return sample(&around, uv, level, rgba);
+}
+
+/* The cubic B-spline, for four texels of which the place is `part` of the way from the second to the third. */
+static void spline_weights(Scalar part, Scalar weights[4]) {
+    for (int side = 0; side < 2; side++) {
+        Scalar t = side ? s_sub(s_float(1), part) : part, square = s_mul(t, t);
+        weights[side ? 0 : 3] = s_mul(square, s_scale(t, 1.0 / 6));
+        weights[side ? 2 : 1] = s_fma(square, s_fma(t, s_float(0.5), s_float(-1)), s_float(2.0 / 3));
+    }
+}
+
+Scalar sample_blocked(const Sampler *sampler, const Scalar place[3]) {
+    Level level = find_level(sampler, s_int(0));
+    Scalar whole[2], weights[2][4], sum = s_float(0);
+    for (int k = 0; k < 2; k++) {
+        Scalar at =
+            s_clamp(s_sub(place[k], s_float(1.5)), s_float(0), s_max(s_sub(level.size[k], s_float(4)), s_float(0)));
+        whole[k] = s_floor(at);
+        spline_weights(s_sub(at, whole[k]), weights[k]);
+    }
+    Scalar index = texel_index(sampler, level, whole);
+    for (int row = 0; row < 4; row++) {
+        Scalar across = s_float(0);
+        for (int k = 0; k < 4; k++) {
+            Scalar is_nearer = s_lt(place[2], fetch_channel(sampler, index, row, k, 0));
+            across = s_select(is_nearer, k ? s_add(across, weights[0][k]) : weights[0][k], across);
+        }
+        sum = s_fma(across, weights[1][row], sum);
+    }
+    return sum;
 }

@@ -20,6 +20,7 @@ typedef struct {
     TexelFormat format;
     Wrap wrap;
     Filter filter;
+    bool is_flat; /* it is read at its finest level, unless a level is asked for */
     Scalar field[SAMPLER_FIELDS];
 } Sampler;
 
@@ -28,3 +29,10 @@ Scalar sample_level(const Sampler *sampler, const Scalar ddx[2], const Scalar dd
 
 /* Stays inside the sheet for any uv and level, NaN included. Gives the level, clamped to those there are. */
 Scalar sample(const Sampler *sampler, const Scalar uv[2], Scalar level, Scalar rgba[4]);
+
+/* The same two for a direction. A panorama has -Z in its middle, +X to the right of that, and +Y along its top. */
+Scalar panorama_level(const Sampler *sampler, const Scalar direction[3], const Scalar ddx[3], const Scalar ddy[3]);
+Scalar sample_panorama(const Sampler *sampler, const Scalar direction[3], Scalar level, Scalar rgba[4]);
+
+/* Of the 4 x 4 depths round a place that is given in texels, the share that are above its z. */
+Scalar sample_blocked(const Sampler *sampler, const Scalar place[3]);

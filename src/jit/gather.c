@@ -52,17 +52,22 @@ LLVMValueRef emit_lookup(Emitter *e, const Node *node, Form form) {
     return as_mask(e, LLVMBuildICmp(b, LLVMIntNE, value, LLVMConstNull(LLVMTypeOf(value)), ""));
 }
 
-static LLVMValueRef load_four_words(const Emitter *e, LLVMValueRef base, LLVMValueRef index) {
+typedef struct {
+    LLVMValueRef start;
+    int64_t step; /* bytes for each index */
+} Records;
+
+static LLVMValueRef load_four_words(const Emitter *e, Records base, LLVMValueRef index) {
     LLVMValueRef offset =
-        LLVMBuildShl(e->builder, LLVMBuildZExt(e->builder, index, e->i64, ""), constant(e, e->i64, 3), "");
-    LLVMValueRef words = load_from(e, base, offset, LLVMVectorType(e->i32, 4));
-    LLVMSetAlignment(words, 8);
+        LLVMBuildMul(e->builder, LLVMBuildZExt(e->builder, index, e->i64, ""), constant(e, e->i64, base.step), "");
+    LLVMValueRef words = load_from(e, base.start, offset, LLVMVectorType(e->i32, 4));
+    LLVMSetAlignment(words, 4);
     return words;
 }
 
 /* The words of lanes `lane`, `lane` + 4 and so on, end to end. Indices come by way of the stack: loads are plentiful,
  * and taking each out of its vector would compete with the filtering for the vector units. */
-static LLVMValueRef load_row(const Emitter *e, LLVMValueRef base, LLVMValueRef indices, int lane, int lanes) {
+static LLVMValueRef load_row(const Emitter *e, Records base, LLVMValueRef indices, int lane, int lanes) {
     if (lanes == 4) {
         LLVMValueRef index = load_from(e, indices, constant(e, e->i64, lane * (int64_t)sizeof(int32_t)), e->i32);
         LLVMSetVolatile(index, true);
@@ -104,8 +109,9 @@ static LLVMValueRef indices_in_memory(Emitter *e, Node *index, int strand) {
 }
 
 void emit_fetch(Emitter *e, const Node *node, Form form, LLVMValueRef words[4]) {
-    LLVMValueRef base =
-        LLVMBuildIntToPtr(e->builder, operand(e, node->in[0], (Form){.wide = true}), LLVMPointerType(e->i8, 0), "");
+    Records base = {
+        LLVMBuildIntToPtr(e->builder, operand(e, node->in[0], (Form){.wide = true}), LLVMPointerType(e->i8, 0), ""),
+        node->in[2].known.i};
     if (!form.per_lane) {
         LLVMValueRef all = load_four_words(e, base, operand(e, node->in[1], (Form){0}));
         for (int k = 0; k < 4; k++) words[k] = LLVMBuildExtractElement(e->builder, all, constant(e, e->i32, k), "");

@@ -29,7 +29,9 @@ void binding_follow(lua_State *L, const Check *check, int number, int held, int 
     lua_replace(L, -2);
 }
 
-int texture_modes(TexelFormat format, Wrap wrap, Filter filter) { return (int)(format | wrap << 2 | filter << 4); }
+int texture_modes(const Sampler *sampler) {
+    return (int)(sampler->format | sampler->wrap << 2 | sampler->filter << 4) | sampler->is_flat << 6;
+}
 
 static bool same_shape(const Numeric *a, const Numeric *b) {
     return a && b && a->rows == b->rows && a->columns == b->columns;
@@ -73,7 +75,7 @@ static bool take_numeric(lua_State *L, const Check *check, bool decodes, Number 
 
 static bool take_texture(lua_State *L, const Check *check, bool decodes, Number *given, int anchors) {
     const Sampler *sampler = texture_sampler(L, -1, decodes);
-    if (!sampler || texture_modes(sampler->format, sampler->wrap, sampler->filter) != check->detail) return false;
+    if (!sampler || texture_modes(sampler) != check->detail) return false;
     for (int k = 0; k < SAMPLER_FIELDS; k++) given[k] = sampler->field[k].known;
     lua_rawsetp(L, anchors, sampler);
     return true;

@@ -2,8 +2,7 @@
  * its code still holds, and fetches its uniforms. */
 #pragma once
 
-#include "ir/ir.h"
-#include "kernel.h"
+#include "ir/sample.h"
 #include <lua.h>
 
 typedef enum {
@@ -56,7 +55,7 @@ static inline lua_Integer held_at(int check, int place) { return (lua_Integer)ch
 /* Pushes what a check's step leads to now. `held` is the index of the binding's table. */
 void binding_follow(lua_State *L, const Check *check, int number, int held, int properties);
 
-int texture_modes(TexelFormat format, Wrap wrap, Filter filter);
+int texture_modes(const Sampler *sampler);
 
 /* Stack indices. */
 typedef struct {

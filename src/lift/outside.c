@@ -55,7 +55,7 @@ static Value *uniform_like(Lifter *l, const Outside *read, const Value *now) {
 }
 
 static Value *uniform_texture(Lifter *l, const Outside *read, const Sampler *now) {
-    expect(l, read, EXPECT_TEXTURE, texture_modes(now->format, now->wrap, now->filter));
+    expect(l, read, EXPECT_TEXTURE, texture_modes(now));
     Sampler *sampler = arena_copy(&l->arena, now, sizeof *now);
     for (int k = 0; k < SAMPLER_FIELDS; k++) {
         Range range = k == SAMPLER_ADDRESS      ? RANGE_ALL

@@ -1,7 +1,7 @@
 /* Shares a frame's stages out among the threads. The work itself is in simd/. */
 #include "raster/raster.h"
 
-#include "raster/work.h"
+#include "raster/steps.h"
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
@@ -12,7 +12,8 @@ enum {
     LEAST_STRETCH = 2048, /* triangles */
     STRETCHES_PER_THREAD = 16,
     MAX_BINS = 1 << 22,
-    DRAW_WEIGHT = 16, /* starting on a draw costs about as much as this many of its vertices or triangles */
+    TILES_PER_COUNT = 8, /* counting each would have the threads fight over the count */
+    DRAW_WEIGHT = 16,    /* starting on a draw costs about as much as this many of its vertices or triangles */
 };
 
 typedef struct {
@@ -23,7 +24,8 @@ typedef struct {
 struct Raster {
     Work work;
     const Stages *stages;
-    Buffer shares, positions, varyings, bins;
+    Buffer shares, positions, spare_positions, varyings, bins;
+    atomic_int tile_total;
 };
 
 static const Stages *stages_for(Isa isa) {
@@ -50,12 +52,17 @@ void raster_destroy(Raster *raster) {
     }
     free(raster->shares.memory);
     free(raster->positions.memory);
+    free(raster->spare_positions.memory);
     free(raster->varyings.memory);
     free(raster->bins.memory);
     free(raster);
 }
 
 void raster_cancel(Raster *raster) { atomic_store(&raster->work.cancelled, true); }
+
+double raster_progress(const Raster *raster) {
+    return fmin((double)atomic_load(&raster->work.tiles_begun) / MAX(atomic_load(&raster->tile_total), 1), 1);
+}
 
 void raster_encode(const float *rgba, uint8_t *bytes, size_t pixels, bool linear) {
     stages_for(cpu_best_isa())->encode(rgba, bytes, pixels, linear);
@@ -79,7 +86,6 @@ static bool prepare_workspace(Raster *raster, int worker) {
     }
     if (!(*space)->tile) (*space)->tile = memory_try_large(stages_baseline.tile_size); /* it has the most cells */
     if (!(*space)->scratch) (*space)->scratch = memory_try_large(KERNEL_SCRATCH);
-    (*space)->blocks_used = 0;
     (*space)->trapped_job = INT_MAX;
     return (*space)->tile && (*space)->scratch;
 }
@@ -101,7 +107,8 @@ static Share share_out(const Frame *frame, Share *shares) {
     Share next = {0};
     for (int k = 0; k < frame->draw_count; k++) {
         const Draw *draw = &frame->draws[k];
-        next.stride = (draw->pipeline->varying_count + 3) / 4 * 4;
+        bool is_shaded = frame->colors.bottom_row || draw->pipeline->kernel[SHADER_FRAGMENT].discards;
+        next.stride = is_shaded ? (draw->pipeline->varying_count + 3) / 4 * 4 : 0;
         shares[k] = next;
         next.vertex += draw->mesh->vertex_count;
         next.triangle += draw->mesh->triangle_count;
@@ -110,39 +117,51 @@ static Share share_out(const Frame *frame, Share *shares) {
     return shares[frame->draw_count] = next;
 }
 
-static bool reads_stored_alpha(Factor factor) { return factor >= FACTOR_DST_ALPHA; }
-
-static bool needs_alpha(const Frame *frame) {
-    for (int k = 0; k < frame->draw_count; k++) {
-        const RasterState *state = &frame->draws[k].pipeline->state;
-        if (state->blends && (reads_stored_alpha(state->source) || reads_stored_alpha(state->destination))) return true;
-    }
-    return frame->keeps_alpha || frame->watch.seen;
+static bool reads_stored_alpha(Blending blending) {
+    return MAX(blending.source, blending.destination) >= FACTOR_DST_ALPHA;
 }
 
-static bool prepare(Raster *raster, const Frame *frame, int threads, Error *error) {
+static int thread_count(const Frame *frame) {
+    return MAX(frame->threads[SHADER_VERTEX], frame->threads[SHADER_FRAGMENT]);
+}
+
+static bool prepare_vertices(Raster *raster, const Frame *frame, Error *error) {
     Work *work = &raster->work;
     work->frame = frame;
-    work->has_alpha = needs_alpha(frame);
     work->shares = reserve(&raster->shares, ((size_t)frame->draw_count + 1) * sizeof(Share));
     if (!work->shares) return fail(error, "not enough memory for the frame's objects");
     Share total = share_out(frame, work->shares);
     if (total.triangle > MAX_TRIANGLES || total.vertex > 3 * (int64_t)MAX_TRIANGLES)
         return fail(error, "a frame of %lld triangles is past the limit of 100 million", (long long)total.triangle);
-    work->tiles_across = (frame->target->width + TILE_WIDTH - 1) / TILE_WIDTH;
-    work->tile_count = work->tiles_across * ((frame->target->height + TILE_HEIGHT - 1) / TILE_HEIGHT);
-    work->stretches =
-        MIN((int)total.triangle / LEAST_STRETCH + 1, MIN(STRETCHES_PER_THREAD * threads, MAX_BINS / work->tile_count));
     work->positions = reserve(&raster->positions, (size_t)total.vertex * sizeof(Position));
     work->varyings = reserve(&raster->varyings, total.varyings * sizeof(float));
-    work->bins = reserve(&raster->bins, (size_t)work->stretches * (size_t)work->tile_count * sizeof(Bin));
-    bool ready = work->positions && work->varyings && work->bins;
-    for (int k = 0; k < threads; k++) ready &= prepare_workspace(raster, k);
-    place_samples(work->jitter, frame->samples);
+    bool ready = work->positions && work->varyings;
+    for (int k = 0; k < thread_count(frame); k++) ready &= prepare_workspace(raster, k);
     atomic_store(&work->cancelled, false);
     atomic_store(&work->first_trapped_job, INT_MAX);
+    atomic_store(&work->tiles_begun, 0);
     raster->stages = stages_for(frame->isa);
     return ready || fail(error, "not enough memory for a frame of %lld vertices", (long long)total.vertex);
+}
+
+static bool prepare_tiles(Raster *raster, const Frame *frame, Error *error) {
+    Work *work = &raster->work;
+    work->frame = frame;
+    work->has_alpha = frame->keeps_alpha || frame->watch.seen, work->has_stencil = false;
+    for (int k = 0; k < frame->draw_count; k++) {
+        const RasterState *state = frame->draws[k].state;
+        work->has_alpha |= state->blends && reads_stored_alpha(state->color);
+        work->has_stencil |= state->stencil.is_used;
+    }
+    work->tiles_across = (frame->width + TILE_WIDTH - 1) / TILE_WIDTH;
+    work->tile_count = work->tiles_across * ((frame->height + TILE_HEIGHT - 1) / TILE_HEIGHT);
+    work->stretches = MIN((int)work->shares[frame->draw_count].triangle / LEAST_STRETCH + 1,
+                          MIN(STRETCHES_PER_THREAD * thread_count(frame), MAX_BINS / work->tile_count));
+    work->bins = reserve(&raster->bins, (size_t)work->stretches * (size_t)work->tile_count * sizeof(Bin));
+    for (int k = 0; k < thread_count(frame); k++) work->workspaces[k]->blocks_used = 0;
+    place_samples(work->jitter, frame->samples);
+    atomic_store(&raster->tile_total, work->tile_count);
+    return work->bins || fail(error, "not enough memory for the frame's tiles");
 }
 
 /* Jobs cut the frame's vertices, or its triangles, into even stretches that may span draws. */
@@ -195,13 +214,15 @@ static void binning_job(void *context, int job, int worker) {
          draw < work->frame->draw_count && (start = start_of(work, draw, SHADER_FRAGMENT)) < to; draw++) {
         int first = (int)MAX(from - start, 0),
             end = (int)MIN(to - start, work->frame->draws[draw].mesh->triangle_count);
-        raster->stages->bin_triangles(work, work->workspaces[worker], bins, draw, first, end);
+        if (!work->frame->draws[draw].hidden)
+            raster->stages->bin_triangles(work, work->workspaces[worker], bins, draw, first, end);
     }
 }
 
 static void tile_job(void *context, int job, int worker) {
     Raster *raster = context;
     Work *work = &raster->work;
+    if (job % TILES_PER_COUNT == 0) atomic_fetch_add(&work->tiles_begun, TILES_PER_COUNT);
     if (is_wanted(work, job) && !raster->stages->draw_tile(work, work->workspaces[worker], job))
         note_stop(work, work->workspaces[worker], job);
 }
@@ -215,19 +236,31 @@ static FrameResult outcome(const Work *work, Trapped *trapped) {
     return FRAME_TRAPPED;
 }
 
-FrameResult raster_draw(Raster *raster, Pool *pool, const Frame *frame, Trapped *trapped, Error *error) {
+FrameResult raster_place(Raster *raster, Pool *pool, const Frame *frame, Trapped *trapped, Error *error) {
     const Work *work = &raster->work;
-    int threads = MAX(frame->threads[SHADER_VERTEX], frame->threads[SHADER_FRAGMENT]);
-    if (!prepare(raster, frame, threads, error)) return FRAME_FAILED;
-    int64_t vertex_jobs = (start_of(work, frame->draw_count, SHADER_VERTEX) + VERTICES_PER_JOB - 1) / VERTICES_PER_JOB;
-    pool_run(pool, frame->threads[SHADER_VERTEX], (int)vertex_jobs, vertex_job, raster);
-    FrameResult result = outcome(work, trapped);
-    if (result != FRAME_DONE) return result;
-    pool_run(pool, threads, work->stretches, binning_job, raster);
-    int watched_row = (frame->target->height - 1 - frame->watch.y) / TILE_HEIGHT;
+    if (!prepare_vertices(raster, frame, error)) return FRAME_FAILED;
+    int64_t jobs = (start_of(work, frame->draw_count, SHADER_VERTEX) + VERTICES_PER_JOB - 1) / VERTICES_PER_JOB;
+    pool_run(pool, frame->threads[SHADER_VERTEX], (int)jobs, vertex_job, raster);
+    return outcome(work, trapped);
+}
+
+const Work *raster_work(const Raster *raster) { return &raster->work; }
+
+void *raster_spare_positions(Raster *raster) { return reserve(&raster->spare_positions, raster->positions.size); }
+
+FrameResult raster_fill(Raster *raster, Pool *pool, const Frame *frame, Trapped *trapped, Error *error) {
+    const Work *work = &raster->work;
+    if (!prepare_tiles(raster, frame, error)) return FRAME_FAILED;
+    pool_run(pool, thread_count(frame), work->stretches, binning_job, raster);
+    int watched_row = (frame->height - 1 - frame->watch.y) / TILE_HEIGHT;
     if (frame->watch.seen)
         tile_job(raster, watched_row * work->tiles_across + frame->watch.x / TILE_WIDTH, 0);
     else
         pool_run(pool, frame->threads[SHADER_FRAGMENT], work->tile_count, tile_job, raster);
     return outcome(work, trapped);
+}
+
+FrameResult raster_draw(Raster *raster, Pool *pool, const Frame *frame, Trapped *trapped, Error *error) {
+    FrameResult result = raster_place(raster, pool, frame, trapped, error);
+    return result == FRAME_DONE ? raster_fill(raster, pool, frame, trapped, error) : result;
 }

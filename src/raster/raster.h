@@ -43,12 +43,38 @@ typedef enum { EQUATION_ADD, EQUATION_SUBTRACT, EQUATION_REVERSE_SUBTRACT, EQUAT
 enum { ALL_CHANNELS = 15 };
 
 typedef struct {
+    Factor source, destination;
+    Equation equation;
+} Blending;
+
+typedef enum {
+    STENCIL_KEEP,
+    STENCIL_ZERO,
+    STENCIL_REPLACE,
+    STENCIL_INCR,
+    STENCIL_DECR,
+    STENCIL_INVERT,
+    STENCIL_INCR_WRAP,
+    STENCIL_DECR_WRAP,
+} StencilOp;
+
+/* Eight bits for each sample, which start as 0. The test has `ref` on its left. */
+typedef struct {
+    bool is_used;
+    Test test;
+    int ref, read_mask, write_mask;
+    StencilOp pass, fail, depth_fail;
+} Stencil;
+
+typedef struct {
     Cull cull;
     Test depth_test;
     bool depth_write, blends;
-    Factor source, destination;
-    Equation equation;
-    unsigned channels; /* a bit for each that is written, from red */
+    Blending color, alpha;
+    unsigned channels;                /* a bit for each that is written, from red */
+    bool covers;                      /* alpha gathers how much of the background is hidden, whatever the blending */
+    float slope_offset, depth_offset; /* push depth back: by its change over that many pixels, and by that much */
+    Stencil stencil;
 } RasterState;
 
 typedef struct {
@@ -56,15 +82,18 @@ typedef struct {
     const Uniform *frame_uniforms[SHADER_KINDS];
     const int *varyings; /* those that the fragment kernel reads, counted from the first varying */
     int varying_count;
-    RasterState state;
 } Pipeline;
 
 typedef struct {
     const Pipeline *pipeline;
+    const RasterState *state;
     const Mesh *mesh;
     const Uniform *uniforms[SHADER_KINDS];
     void *context; /* for its kernels */
     bool mirrored; /* its transform turns clockwise into counter-clockwise */
+    bool hidden;   /* its vertices are placed, and that is all */
+    bool casts;    /* shadows */
+    bool is_rigid; /* its vertex function keeps the mesh's shape */
 } Draw;
 
 /* A lane's inputs, with those of its quad. After a trap it is always the same one, whatever the threads. */
@@ -92,10 +121,19 @@ typedef struct {
     void *context;
 } Watch;
 
+/* Where a frame's rows go. */
 typedef struct {
-    const Draw *draws;
+    void *bottom_row;
+    ptrdiff_t pitch; /* pixels from one row to the one above */
+} Rows;
+
+typedef struct {
+    Draw *draws;
     int draw_count;
-    Image *target; /* bytes or floats */
+    int width, height;
+    Rows colors, depths;  /* either may be missing */
+    PixelFormat format;   /* of the colours: bytes or floats */
+    float depth_curve[4]; /* a, b, c and d: a depth is stored as (a y + b) / (c y + d), where y is 0 far and 1 near */
     float background[4];
     bool linear, hdr;
     bool keeps_alpha; /* in a target of floats; otherwise the picture is opaque */
@@ -117,6 +155,9 @@ void raster_destroy(Raster *raster);
 
 /* Unless the frame is done, the target holds junk. */
 FrameResult raster_draw(Raster *raster, Pool *pool, const Frame *frame, Trapped *trapped, Error *error);
+
+/* From 0 to 1, of the frame in progress. Any thread may ask. */
+double raster_progress(const Raster *raster);
 
 /* Ends the frame in progress soon. Safe in a signal handler. */
 void raster_cancel(Raster *raster);

@@ -19,6 +19,7 @@ enum {
 typedef struct {
     float x, y, z, w;
 } Position;
+#define LEAST_W 1e-18F
 
 /* Adding this and taking it away again rounds a coordinate in the guard band to whole subpixels. Coverage always uses
  * those. So does interpolation, lest a sliver extrapolate; but not in a clipped triangle, where a corner may be so far
@@ -73,10 +74,10 @@ typedef struct {
     float *varyings;
     Bin *bins; /* by stretch, then by tile */
     int stretches, tiles_across, tile_count;
-    bool has_alpha; /* tiles keep it only if something will read it */
+    bool has_alpha, has_stencil; /* tiles keep them only if something will read them */
     Jitter jitter[MAX_SAMPLES];
     Workspace *workspaces[MAX_THREADS];
-    atomic_int cancelled, first_trapped_job;
+    atomic_int cancelled, first_trapped_job, tiles_begun;
 } Work;
 
 /* The stages, once for each instruction set. The first two take part of a draw, and the first and last return whether

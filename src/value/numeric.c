@@ -27,6 +27,14 @@ int vector_read(lua_State *L, int index, bool decodes, float components[4]) {
     return numeric->columns;
 }
 
+void get_vector(lua_State *L, int index, const char *name, float *components, int count) {
+    float all[4] = {0};
+    lua_getfield(L, index, name);
+    vector_read(L, -1, false, all);
+    for (int k = 0; k < count; k++) components[k] = all[k];
+    lua_pop(L, 1);
+}
+
 void vector_push(lua_State *L, const float *components, int count) {
     if (count == 1) {
         lua_pushnumber(L, (double)components[0]);
@@ -254,4 +262,6 @@ void value_open(lua_State *L, Shading *shading) {
         lua_setfield(L, -2, intrinsic->name);
     }
     lua_setfield(L, -2, "intrinsics");
+    push_intrinsic(L, shading, &shadow_lookup);
+    lua_setfield(L, -2, shadow_lookup.name);
 }

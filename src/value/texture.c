@@ -8,37 +8,48 @@ const Kind picture_kind = {"image"}, texture_kind = {"texture"};
 typedef struct {
     const Kind *kind;
     Picture *picture; /* kept alive as the user value */
-    bool srgb, ready[2];
+    bool srgb;
     Sampler sampler[2]; /* as it is, and decoded */
 } Texture;
 
-static void attach(lua_State *L, Sampler *sampler, Picture *picture, bool decoded) {
+static bool is_decoded(const Texture *texture, bool decodes) {
+    return decodes && texture->srgb && texture->picture->image.format != PIXELS_FLOAT;
+}
+
+static const Texels *texels_of(lua_State *L, Picture *picture, bool decoded) {
     Texels *texels = &picture->mipmaps[decoded];
     Error error;
     if (!texels->data && !mipmaps_build(texels, &picture->image, decoded, &error)) luaL_error(L, "%s", error.message);
+    return texels;
+}
+
+const Texels *texture_texels(lua_State *L, int index, bool decodes) {
+    const Texture *texture = userdata_check(L, index, &texture_kind);
+    return texels_of(L, texture->picture, is_decoded(texture, decodes));
+}
+
+const Sampler *texture_sampler(lua_State *L, int index, bool decodes) {
+    Texture *texture = userdata_test(L, index, &texture_kind);
+    if (!texture) return NULL;
+    Sampler *sampler = &texture->sampler[is_decoded(texture, decodes)];
+    const Texels *texels = texels_of(L, texture->picture, is_decoded(texture, decodes));
+    texture->picture->was_read = true;
     sampler->format = texels->format;
     sampler->field[SAMPLER_ADDRESS] = s_int((intptr_t)texels->data);
     sampler->field[SAMPLER_STRIDE] = s_int(texels->stride);
     sampler->field[SAMPLER_WIDTH] = s_int(texels->width);
     sampler->field[SAMPLER_HEIGHT] = s_int(texels->height);
     sampler->field[SAMPLER_LAST_LEVEL] = s_int(texels->levels - 1);
+    return sampler;
 }
 
-const Sampler *texture_sampler(lua_State *L, int index, bool decodes) {
-    Texture *texture = userdata_test(L, index, &texture_kind);
-    if (!texture) return NULL;
-    bool decoded = decodes && texture->srgb && texture->picture->image.format != PIXELS_FLOAT;
-    if (!texture->ready[decoded]) attach(L, &texture->sampler[decoded], texture->picture, decoded);
-    texture->ready[decoded] = true;
-    return &texture->sampler[decoded];
-}
-
-/* texture(image, srgb, wrap, filter, float4(tiling, offset)) */
+/* texture(image, srgb, wrap, filter, float4(tiling, offset), is_flat) */
 static int l_texture(lua_State *L) {
     Picture *picture = userdata_check(L, 1, &picture_kind);
     Sampler sampler = {
         .wrap = (Wrap)luaL_checkoption(L, 3, NULL, (const char *[]){"repeat", "clamp", "mirror", NULL}),
         .filter = (Filter)luaL_checkoption(L, 4, NULL, (const char *[]){"trilinear", "bilinear", "point", NULL}),
+        .is_flat = lua_toboolean(L, 6),
     };
     const Numeric *placement = userdata_check(L, 5, &numeric_kind);
     luaL_argcheck(L, placement->columns == 4, 5, "float4 expected");

@@ -35,3 +35,17 @@ static inline void set_integer(lua_State *L, const char *name, lua_Integer value
 static inline void set_string(lua_State *L, const char *name, const char *text) {
     lua_pushstring(L, text), lua_setfield(L, -2, name);
 }
+
+/* These read a field of the table at `index`. One that is missing is false, or 0. */
+static inline bool get_flag(lua_State *L, int index, const char *name) {
+    lua_getfield(L, index, name);
+    bool value = lua_toboolean(L, -1);
+    lua_pop(L, 1);
+    return value;
+}
+static inline double get_number(lua_State *L, int index, const char *name) {
+    lua_getfield(L, index, name);
+    double value = lua_tonumber(L, -1);
+    lua_pop(L, 1);
+    return value;
+}

@@ -13,11 +13,14 @@ typedef struct {
     double at[];
 } Numeric;
 
-/* A picture, with the mipmaps that textures have asked of it: as it is, and decoded. */
+/* A picture, with the mipmaps that textures have asked of it: as it is, and decoded. A sheet is one that moonlit draws
+ * or computes: it has only the first mipmaps, and those may change. */
 typedef struct {
     const Kind *kind;
     Image image;
     Texels mipmaps[2];
+    bool is_sheet;
+    bool was_read; /* by a shader, or by the compiler for one */
 } Picture;
 
 /* What plain Lua calls know of the shader that they run in. */
@@ -47,11 +50,16 @@ static inline const double *numeric_components(const Numeric *numeric, bool deco
 
 /* Copies a vector, or a number as one component. Returns the count of components, or 0 for any other value. */
 int vector_read(lua_State *L, int index, bool decodes, float components[4]);
+/* Copies the first components of a vector that is a field of the table at `index`; zeros if it is missing. */
+void get_vector(lua_State *L, int index, const char *name, float *components, int count);
 void vector_push(lua_State *L, const float *components, int count);
 
 /* Known operands only. Reading a texture may raise, as its mipmaps are made on first use. */
 void operand_read(lua_State *L, int index, bool decodes, Operand *operand);
 void operand_push(lua_State *L, const Operand *operand);
+
+/* Raises unless the value is a texture. */
+const Texels *texture_texels(lua_State *L, int index, bool decodes);
 
 /* The sampler lives as long as the texture. Returns NULL for another value. */
 const Sampler *texture_sampler(lua_State *L, int index, bool decodes);

@@ -15,12 +15,12 @@ typedef struct {
 
 /* With several samples a pixel is wanted if the triangle reaches any part of it. */
 INLINE Mask find_bounds(const Work *work, const Corners *c, TileBounds *bounds) {
-    const Image *target = work->frame->target;
+    const Frame *frame = work->frame;
     int reach = work->frame->samples > 1 ? SUBPIXELS / 2 : 0;
     Ints left = ints_maximum(first_pixel(least(c->x), reach), ints(0));
     Ints bottom = ints_maximum(first_pixel(least(c->y), reach), ints(0));
-    Ints right = ints_minimum(last_pixel(greatest(c->x), -reach), ints(target->width - 1));
-    Ints top = ints_minimum(last_pixel(greatest(c->y), -reach), ints(target->height - 1));
+    Ints right = ints_minimum(last_pixel(greatest(c->x), -reach), ints(frame->width - 1));
+    Ints top = ints_minimum(last_pixel(greatest(c->y), -reach), ints(frame->height - 1));
     *bounds = (TileBounds){(Ints)((Words)left / TILE_WIDTH), (Ints)((Words)right / TILE_WIDTH),
                            (Ints)((Words)bottom / TILE_HEIGHT), (Ints)((Words)top / TILE_HEIGHT)};
     return ints_at_most(left, right) & ints_at_most(bottom, top);
@@ -60,9 +60,9 @@ static void add_clipped(const Binner *binner, Triangle triangle) {
 }
 
 /* Those with every corner beyond one plane of the view need no clipping to be dropped. */
-static Mask out_of_view(const Image *target, const Corners *c, const Floats w[3]) {
+static Mask out_of_view(const Frame *frame, const Corners *c, const Floats w[3]) {
     const Floats *coordinates[] = {c->x, c->y, c->z};
-    float far[] = {(float)target->width, (float)target->height, 1};
+    float far[] = {(float)frame->width, (float)frame->height, 1};
     Mask out = mask_of(0);
     for (int axis = 0; axis < 3; axis++) {
         Floats before[3], beyond[3];
@@ -94,7 +94,7 @@ INLINE void read_indices(const uint32_t *indices, Floats by_corner[3]) {
 
 /* Gives the triangles whose corners are all between the planes and inside the guard band. */
 INLINE Mask read_corners(const Binner *binner, const uint32_t *indices, Ints corner[3], Corners *c, Floats w[3]) {
-    const Image *target = binner->work->frame->target;
+    const Frame *frame = binner->work->frame;
     int32_t first = (int32_t)binner->work->shares[binner->draw].vertex;
     Floats by_corner[3];
     read_indices(indices, by_corner);
@@ -105,8 +105,8 @@ INLINE Mask read_corners(const Binner *binner, const uint32_t *indices, Ints cor
         gather_by(binner->work->positions, corner[k], position);
         c->x[k] = position[0] + SNAP - SNAP, c->y[k] = position[1] + SNAP - SNAP, c->z[k] = position[2],
         w[k] = position[3];
-        plain &= in_guard_band(c->x[k], target->width) & in_guard_band(c->y[k], target->height) &
-                 less(floats(0), w[k]) & at_most(floats(0), c->z[k]) & at_most(c->z[k], floats(1));
+        plain &= in_guard_band(c->x[k], frame->width) & in_guard_band(c->y[k], frame->height) & less(floats(0), w[k]) &
+                 at_most(floats(0), c->z[k]) & at_most(c->z[k], floats(1));
     }
     return plain;
 }
@@ -118,7 +118,7 @@ static void bin_vector(const Binner *binner, const uint32_t *indices, unsigned p
     Mask plain = read_corners(binner, indices, corner, &c, w);
     unsigned clipped = present & ~bits_of(plain);
     if (clipped) {
-        clipped &= ~bits_of(out_of_view(binner->work->frame->target, &c, w));
+        clipped &= ~bits_of(out_of_view(binner->work->frame, &c, w));
         for (int k = 0; k < 3; k++)
             c.x[k] = choose(plain, c.x[k], floats(0)), c.y[k] = choose(plain, c.y[k], floats(0));
     }
@@ -154,8 +154,8 @@ static void bin_vector(const Binner *binner, const uint32_t *indices, unsigned p
 void bin_triangles(const Work *work, Workspace *space, Bin *bins, int draw, int first, int end) {
     const Draw *d = &work->frame->draws[draw];
     Binner binner = {work, space, bins, draw};
-    binner.keeps[d->mirrored] = d->pipeline->state.cull != CULL_FRONT;
-    binner.keeps[!d->mirrored] = d->pipeline->state.cull != CULL_BACK;
+    binner.keeps[d->mirrored] = d->state->cull != CULL_FRONT;
+    binner.keeps[!d->mirrored] = d->state->cull != CULL_BACK;
     for (int at = first; at < end; at += LANES)
         bin_vector(&binner, d->mesh->indices + 3 * (size_t)at, first_lanes(end - at));
 }

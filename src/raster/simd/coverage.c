@@ -27,7 +27,7 @@ INLINE Ints edge_at(Floats from_x, Floats from_y, Floats per_x, Floats per_y, Ma
 INLINE float sample_at(int pixel, int jitter) { return (float)pixel + 0.5F + (float)jitter / SUBPIXELS; }
 
 /* Gives the triangles that may cover a sample. */
-static unsigned set_up(const Tile *tile, const Corners *c, Setup *s) {
+static unsigned set_up(const Tile *tile, const Span *span, const Corners *c, Setup *s) {
     Ints left = ints_maximum(first_pixel(least(c->x), tile->jitter.x) - tile->x, ints(0));
     Ints bottom = ints_maximum(first_pixel(least(c->y), tile->jitter.y) - tile->y, ints(0));
     Ints right = ints_minimum(last_pixel(greatest(c->x), tile->jitter.x) - tile->x, ints(tile->width - 1));
@@ -54,25 +54,21 @@ static unsigned set_up(const Tile *tile, const Corners *c, Setup *s) {
     }
 
     Floats scale = 1 / area, rise1 = (c->z[1] - c->z[0]) * scale, rise2 = (c->z[2] - c->z[0]) * scale;
-    s->z = c->z[0];
     s->z_per_x = rise1 * (c->y[2] - c->y[0]) - rise2 * (c->y[1] - c->y[0]);
     s->z_per_y = rise2 * (c->x[1] - c->x[0]) - rise1 * (c->x[2] - c->x[0]);
+    const RasterState *state = tile->work->frame->draws[span->draw].state;
+    s->z = c->z[0] + state->depth_offset;
+    if (state->slope_offset != 0) s->z += (absolute(s->z_per_x) + absolute(s->z_per_y)) * state->slope_offset;
     s->x = to_floats(left) + (sample_at(tile->x, tile->jitter.x) - c->x[0]);
     s->y = to_floats(bottom) + (sample_at(tile->y, tile->jitter.y) - c->y[0]);
     return bits_of(present);
-}
-
-INLINE Mask passes(Test test, Floats z, Floats stored) {
-    if (test == TEST_LEQUAL) return at_most(z, stored);
-    return mask_of((test & TEST_LESS ? bits_of(less(z, stored)) : 0) |
-                   (test & TEST_EQUAL ? bits_of(equal(z, stored)) : 0) |
-                   (test & TEST_GREATER ? bits_of(less(stored, z)) : 0));
 }
 
 typedef struct {
     Test test;
     bool in_order, writes;
     Floats *depth_out;
+    const Stencil *stencil; /* or NULL */
 } Rules;
 
 INLINE void grow(CellBounds *cells, CellBounds more) {
@@ -108,6 +104,7 @@ INLINE void walk(Tile *tile, Span *span, const Setup *s, int lane, int id, Rules
                 shade_before(tile, span, cells);
             Floats z = minimum(fused(x, z_per_x, z_of_row), floats(1));
             Mask seen = inside & passes(rules.test, z, tile->depth[cell]);
+            if (rules.stencil) seen = apply_stencil(rules.stencil, &tile->stencil[cell], inside, seen);
             if (rules.writes) store_where(seen, &rules.depth_out[cell], z);
             store_where(seen, &tile->triangle[cell], (Floats)ints(id));
         }
@@ -123,7 +120,7 @@ INLINE void walk_each(Tile *tile, Span *span, const Setup *s, unsigned lanes, in
 
 /* Triangle `lane` has the id `first` + `lane` * `step`. The usual rules get loops of their own. */
 static void walk_all(Tile *tile, Span *span, const Setup *s, unsigned lanes, int first, int step, Rules rules) {
-    if (rules.test != TEST_LEQUAL || (!rules.in_order && !rules.writes))
+    if (rules.test != TEST_LEQUAL || rules.stencil || (!rules.in_order && !rules.writes))
         walk_each(tile, span, s, lanes, first, step, rules);
     else if (!rules.in_order)
         walk_each(tile, span, s, lanes, first, step, (Rules){TEST_LEQUAL, false, true, tile->depth});
@@ -146,7 +143,7 @@ static void cover_clipped(Tile *tile, Span *span, int id, Rules rules) {
             }
         }
         Setup setup;
-        walk_all(tile, span, &setup, set_up(tile, &fan, &setup), id, 0, rules);
+        walk_all(tile, span, &setup, set_up(tile, span, &fan, &setup), id, 0, rules);
     }
 }
 
@@ -161,7 +158,7 @@ static void cover_vector(Tile *tile, Span *span, int first, Rules rules) {
         c.y[k] = choose(plain, position[1] + SNAP - SNAP, floats(0)), c.z[k] = position[2];
     }
     Setup setup;
-    unsigned present = first_lanes(span->end - first), lanes = present & set_up(tile, &c, &setup);
+    unsigned present = first_lanes(span->end - first), lanes = present & set_up(tile, span, &c, &setup);
     for (unsigned clipped = present & ~bits_of(plain); clipped; clipped &= clipped - 1) {
         unsigned before = (clipped & -clipped) - 1;
         walk_all(tile, span, &setup, lanes & before, first, 1, rules);
@@ -172,9 +169,12 @@ static void cover_vector(Tile *tile, Span *span, int first, Rules rules) {
 }
 
 void cover_span(Tile *tile, Span *span) {
-    const Pipeline *pipeline = tile->work->frame->draws[span->draw].pipeline;
-    Rules rules = {pipeline->state.depth_test, shades_in_order(pipeline), pipeline->state.depth_write,
-                   writes_depth_late(pipeline) ? tile->depth_if_kept : tile->depth};
+    const Draw *draw = &tile->work->frame->draws[span->draw];
+    const RasterState *state = draw->state;
+    Rules rules = {state->depth_test, shades_in_order(draw), state->depth_write,
+                   writes_depth_late(draw) ? tile->depth_if_kept : tile->depth,
+                   state->stencil.is_used ? &state->stencil : NULL};
+    if (tests_late(draw)) rules = (Rules){TEST_ALWAYS, true, true, tile->depth_if_kept};
     for (int first = span->first; first < span->end && !tile->stopped; first += LANES)
         cover_vector(tile, span, first, rules);
 }

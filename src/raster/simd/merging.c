@@ -14,10 +14,10 @@ INLINE Floats factor(Factor which, int channel, const Floats source[4], const Fl
     return which & 1 ? 1 - value : value;
 }
 
-INLINE Floats blend(RasterState state, int channel, const Floats source[4], const Floats under[4]) {
-    Floats mine = factor(state.source, channel, source, under),
-           theirs = under[channel] * factor(state.destination, channel, source, under);
-    switch (state.equation) {
+INLINE Floats blend(Blending how, int channel, const Floats source[4], const Floats under[4]) {
+    Floats mine = factor(how.source, channel, source, under),
+           theirs = under[channel] * factor(how.destination, channel, source, under);
+    switch (how.equation) {
     case EQUATION_ADD: return fused(source[channel], mine, theirs);
     case EQUATION_SUBTRACT: return fused(source[channel], mine, -theirs);
     case EQUATION_REVERSE_SUBTRACT: return fused(-source[channel], mine, theirs);
@@ -31,54 +31,75 @@ INLINE Floats storable(Floats value, bool hdr) {
     return hdr ? choose(equal(value, value), value, floats(0)) : saturate(value);
 }
 
-/* Mixing two colours that are in range gives one that is. */
-INLINE bool stays_in_range(RasterState state) {
-    return state.source == FACTOR_SRC_ALPHA && state.destination == FACTOR_ONE_MINUS_SRC_ALPHA &&
-           state.equation == EQUATION_ADD;
+/* What a blend lets through of the background is what it multiplies that by. One that only tints hides nothing. */
+INLINE Floats coverage(RasterState state, const Floats source[4], const Floats under[4]) {
+    if (!state.blends) return floats(1);
+    if (state.color.source == FACTOR_ZERO || state.color.source == FACTOR_DST_COLOR ||
+        state.color.equation != EQUATION_ADD)
+        return under[3];
+    return 1 - (1 - under[3]) * saturate(factor(state.color.destination, 3, source, under));
 }
 
-INLINE void merge_pieces(Tile *tile, const Pipeline *pipeline, RasterState state, bool hdr, bool discards) {
+static const Blending OVER = {FACTOR_SRC_ALPHA, FACTOR_ONE_MINUS_SRC_ALPHA}, ADDING = {FACTOR_ONE, FACTOR_ONE};
+
+INLINE bool same_blending(Blending a, Blending b) {
+    return a.source == b.source && a.destination == b.destination && a.equation == b.equation;
+}
+
+INLINE Floats merged(RasterState state, int channel, const Floats source[4], const Floats under[4], bool hdr) {
+    if (channel == 3 && state.covers) return coverage(state, source, under);
+    if (!state.blends) return source[channel];
+    Blending how = channel == 3 ? state.alpha : state.color;
+    Floats value = blend(how, channel, source, under);
+    return hdr || !same_blending(how, OVER) ? storable(value, hdr) : value; /* a mix of two in range is in range */
+}
+
+static Mask test_late(Tile *tile, const RasterState *state, int cell, Mask kept) {
+    Mask near_enough = passes(state->depth_test, tile->depth_if_kept[cell], tile->depth[cell]);
+    return apply_stencil(&state->stencil, &tile->stencil[cell], kept, near_enough);
+}
+
+INLINE void merge_pieces(Tile *tile, const Draw *draw, RasterState state, bool hdr, bool discards) {
     const Workspace *space = tile->space;
-    bool late_depth = discards && writes_depth_late(pipeline);
+    bool late_depth = discards && writes_depth_late(draw);
     for (const Piece *next = tile->pieces, *end = next + tile->piece_count; next < end; next++) {
         Piece piece = *next;
         Mask kept = mask_of(piece.covered);
         if (discards) kept &= ints_equal((Ints)expand(load(&space->status[piece.start]), piece.taken), ints(LANE_LIVE));
+        if (discards && state.stencil.is_used) kept = test_late(tile, draw->state, piece.cell, kept);
         if (late_depth) store_where(kept, &tile->depth[piece.cell], tile->depth_if_kept[piece.cell]);
         Floats source[4], under[4], *color = tile->color[piece.cell];
         for (int c = 0; c < 4; c++) {
             source[c] = storable(expand(load(&space->out[c].lane[piece.start]), piece.taken), hdr);
             under[c] = color[c];
         }
-        for (int c = 0; c < 4; c++) {
-            Floats value = state.blends ? blend(state, c, source, under) : source[c];
-            if (state.blends && (hdr || !stays_in_range(state))) value = storable(value, hdr);
-            if (state.channels >> c & 1) store_where(kept, &color[c], value);
-        }
+        for (int c = 0; c < 4; c++)
+            if (state.channels >> c & 1) store_where(kept, &color[c], merged(state, c, source, under, hdr));
     }
 }
 
-INLINE void merge_as(Tile *tile, const Pipeline *pipeline, RasterState state, bool hdr) {
-    if (pipeline->kernel[SHADER_FRAGMENT].discards)
-        merge_pieces(tile, pipeline, state, hdr, true);
+INLINE void merge_as(Tile *tile, const Draw *draw, RasterState state, bool hdr) {
+    if (draw->pipeline->kernel[SHADER_FRAGMENT].discards)
+        merge_pieces(tile, draw, state, hdr, true);
     else
-        merge_pieces(tile, pipeline, state, hdr, false);
+        merge_pieces(tile, draw, state, hdr, false);
 }
 
 enum { RGB = 7 };
-#define ADDING(from, to) ((RasterState){.blends = true, .source = (from), .destination = (to), .channels = RGB})
 
 /* The usual states get loops of their own, in which the compiler has made every choice. */
-void merge_batch(Tile *tile, const Pipeline *pipeline) {
-    RasterState state = pipeline->state;
+void merge_batch(Tile *tile, const Draw *draw) {
+    RasterState state = *draw->state;
     if (!tile->work->has_alpha) state.channels &= RGB;
-    bool usual = state.channels == RGB && !tile->work->frame->hdr;
-    if (usual && !state.blends)
-        merge_as(tile, pipeline, (RasterState){.channels = RGB}, false);
-    else if (usual && stays_in_range(state))
-        merge_as(tile, pipeline, ADDING(FACTOR_SRC_ALPHA, FACTOR_ONE_MINUS_SRC_ALPHA), false);
-    else if (usual && state.source == FACTOR_ONE && state.destination == FACTOR_ONE && state.equation == EQUATION_ADD)
-        merge_as(tile, pipeline, ADDING(FACTOR_ONE, FACTOR_ONE), false);
+    bool hdr = tile->work->frame->hdr, usual = state.channels == RGB && !tests_late(draw);
+    if (usual && !state.blends && !hdr)
+        merge_as(tile, draw, (RasterState){.channels = RGB}, false);
+    else if (usual && !state.blends)
+        merge_as(tile, draw, (RasterState){.channels = RGB}, true);
+    else if (usual && !hdr && same_blending(state.color, OVER))
+        merge_as(tile, draw, (RasterState){.blends = true, .color = OVER, .channels = RGB}, false);
+    else if (usual && !hdr && same_blending(state.color, ADDING))
+        merge_as(tile, draw, (RasterState){.blends = true, .color = ADDING, .channels = RGB}, false);
     else
-        merge_as(tile, pipeline, state, tile->work->frame->hdr);
+        merge_as(tile, draw, state, hdr);
 }

@@ -37,46 +37,75 @@ void encode_pixels(const float *rgba, uint8_t *bytes, size_t pixels, bool linear
 #define IN_ROWS(k)                                                                                                     \
     ((k) / CELL_WIDTH / 2 * 2 * CELL_WIDTH + (k) % CELL_WIDTH / 2 * 4 + (k) / CELL_WIDTH % 2 * 2 + (k) % 2)
 
-/* Rows that are whole go straight to the picture, and the others by way of `spare`. */
-INLINE void resolve_bytes(const Tile *tile, const Floats (*cells)[4], int step, bool linear, bool clamps) {
-    uint32_t spare[CELL_HEIGHT][TILE_WIDTH], *pixels = tile->work->frame->target->pixels;
-    Words words = packed(*cells, linear, clamps) | 0xff000000U;
+typedef enum { AS_DEPTH, AS_LINEAR, AS_GAMMA } Packing;
+
+/* A cell's pixels as 32 bits each, row by row. */
+INLINE Words cell_words(const Frame *frame, const Floats *cell, Packing packing, bool clamps) {
+    Words words;
+    if (packing == AS_DEPTH) {
+        const float *curve = frame->depth_curve;
+        Floats y = 1 - *cell, above = fused(y, floats(curve[0]), floats(curve[1]));
+        words = (Words)(curve[2] == 0 ? above : above / fused(y, floats(curve[2]), floats(curve[3])));
+    } else {
+        words = packed(cell, packing == AS_LINEAR, clamps) | 0xff000000U;
+    }
+    return SHUFFLE(words, words, IN_ROWS);
+}
+
+/* Rows that are whole go straight to the picture, and the others by way of `spare`. `step` is in vectors. */
+INLINE void resolve_words(const Tile *tile, const Floats *cells, int step, Packing packing, bool clamps) {
+    const Frame *frame = tile->work->frame;
+    Rows target = packing == AS_DEPTH ? frame->depths : frame->colors;
+    uint32_t spare[CELL_HEIGHT][TILE_WIDTH], *pixels = target.bottom_row;
+    Words words = cell_words(frame, cells, packing, clamps);
     for (int y = 0; y < tile->height; y += CELL_HEIGHT) {
         uint32_t *rows[CELL_HEIGHT];
         for (int row = 0; row < CELL_HEIGHT; row++)
-            rows[row] =
-                tile->width == TILE_WIDTH && y + row < tile->height ? pixels + row_start(tile, y + row) : spare[row];
+            rows[row] = tile->width == TILE_WIDTH && y + row < tile->height ? pixels + row_start(tile, target, y + row)
+                                                                            : spare[row];
         for (int x = 0; x < TILE_WIDTH; x += CELL_WIDTH, cells += step) {
-            if (step) words = SHUFFLE(packed(*cells, linear, clamps), words, IN_ROWS) | 0xff000000U;
+            if (step) words = cell_words(frame, cells, packing, clamps);
             for (int row = 0; row < CELL_HEIGHT; row++)
                 memcpy(&rows[row][x], (const uint32_t *)&words + (size_t)row * CELL_WIDTH,
                        sizeof(uint32_t) * CELL_WIDTH);
         }
         for (int row = 0; tile->width < TILE_WIDTH && row < CELL_HEIGHT && y + row < tile->height; row++)
-            memcpy(pixels + row_start(tile, y + row), spare[row], sizeof(uint32_t) * (size_t)tile->width);
+            memcpy(pixels + row_start(tile, target, y + row), spare[row], sizeof(uint32_t) * (size_t)tile->width);
     }
 }
 
 static void resolve_floats(const Tile *tile, const Floats (*cells)[4], int step) {
-    Four *pixels = tile->work->frame->target->pixels;
-    for (int y = 0; y < tile->height; y++) {
-        for (int x = 0; x < tile->width; x++) {
+    const Frame *frame = tile->work->frame;
+    for (int y = 0; y < tile->height; y += CELL_HEIGHT) {
+        for (int x = 0; x < tile->width; x += CELL_WIDTH) {
             const Floats *cell = cells[(y / CELL_HEIGHT * CELLS_ACROSS + x / CELL_WIDTH) * step];
-            int lane = IN_ROWS(y % CELL_HEIGHT * CELL_WIDTH + x % CELL_WIDTH);
-            pixels[row_start(tile, y) + (size_t)x] =
-                (Four){cell[0][lane], cell[1][lane], cell[2][lane], tile->work->frame->keeps_alpha ? cell[3][lane] : 1};
+            union {
+                Floats rows[4];
+                Four pixels[4][LANES / 4];
+            } all = {{cell[0], cell[1], cell[2], frame->keeps_alpha ? cell[3] : floats(1)}};
+            transpose(all.rows);
+            Four *corner = (Four *)frame->colors.bottom_row + row_start(tile, frame->colors, y) + x;
+            bool is_whole = x + CELL_WIDTH <= tile->width && y + CELL_HEIGHT <= tile->height;
+#pragma GCC unroll 16
+            for (int k = 0; k < LANES; k++)
+                if (is_whole || (x + LANE_X(k) < tile->width && y + LANE_Y(k) < tile->height))
+                    corner[LANE_Y(k) * frame->colors.pitch + LANE_X(k)] = all.pixels[k % 4][k / 4];
         }
     }
 }
 
+void resolve_depths(const Tile *tile, const Floats *cells, int step) {
+    resolve_words(tile, cells, step, AS_DEPTH, false);
+}
+
 void resolve_tile(const Tile *tile, const Floats (*cells)[4], int step) {
     const Frame *frame = tile->work->frame;
-    if (frame->target->format == PIXELS_FLOAT)
+    if (frame->format == PIXELS_FLOAT)
         resolve_floats(tile, cells, step);
     else if (frame->hdr || !step)
-        resolve_bytes(tile, cells, step, frame->linear, true);
+        resolve_words(tile, *cells, 4 * step, frame->linear ? AS_LINEAR : AS_GAMMA, true);
     else if (frame->linear)
-        resolve_bytes(tile, cells, 1, true, false);
+        resolve_words(tile, *cells, 4, AS_LINEAR, false);
     else
-        resolve_bytes(tile, cells, 1, false, false);
+        resolve_words(tile, *cells, 4, AS_GAMMA, false);
 }

@@ -12,9 +12,9 @@ static void run_batch(Tile *tile, int draw) {
         if (tile->stopped) {
             space->trapped.x = (int)space->trapped.inputs[FRAGMENT_X][space->trapped.lane];
             space->trapped.y =
-                tile->work->frame->target->height - 1 - (int)space->trapped.inputs[FRAGMENT_Y][space->trapped.lane];
+                tile->work->frame->height - 1 - (int)space->trapped.inputs[FRAGMENT_Y][space->trapped.lane];
         } else {
-            merge_batch(tile, d->pipeline);
+            merge_batch(tile, d);
             if (tile->work->frame->first_unsound) find_unsound_pixels(tile, draw);
         }
         if (tile->work->frame->watch.seen) report_fragment(tile, draw);
@@ -101,12 +101,12 @@ INLINE void scan(Tile *tile, Span span, bool needs_quads, bool uses_status, bool
 }
 
 void shade_span(Tile *tile, const Span *span) {
-    const Pipeline *pipeline = tile->work->frame->draws[span->draw].pipeline;
-    const Kernel *kernel = &pipeline->kernel[SHADER_FRAGMENT];
+    const Draw *draw = &tile->work->frame->draws[span->draw];
+    const Kernel *kernel = &draw->pipeline->kernel[SHADER_FRAGMENT];
     int pixels = (span->cells.right - span->cells.left + 1) * (span->cells.top - span->cells.bottom + 1) * LANES;
     tile->has_large_triangles = pixels > LARGE_TRIANGLE * (span->end - span->first);
     if (kernel->needs_quads)
-        scan(tile, *span, true, kernel->uses_status, shades_in_order(pipeline));
+        scan(tile, *span, true, kernel->uses_status, shades_in_order(draw));
     else
-        scan(tile, *span, false, kernel->uses_status, shades_in_order(pipeline));
+        scan(tile, *span, false, kernel->uses_status, shades_in_order(draw));
 }

@@ -15,13 +15,14 @@ static void collect_triangles(const Work *work, Workspace *space, int index) {
 }
 
 static void clear(Tile *tile, const Floats background[4]) {
-    bool has_alpha = tile->work->has_alpha;
+    bool has_alpha = tile->work->has_alpha, has_color = tile->work->frame->colors.bottom_row;
     for (int cell = 0; cell < CELLS; cell++) {
         tile->depth[cell] = floats(1);
         tile->triangle[cell] = ints(NO_TRIANGLE);
-        for (int c = 0; c < 3; c++) tile->color[cell][c] = background[c];
+        for (int c = 0; c < 3 && has_color; c++) tile->color[cell][c] = background[c];
         if (has_alpha) tile->color[cell][3] = background[3];
     }
+    if (tile->work->has_stencil) memset(tile->stencil, 0, sizeof tile->stencil);
 }
 
 static void shade_waiting(Tile *tile) {
@@ -41,12 +42,12 @@ static void draw_sample(Tile *tile) {
     for (int first = 0; first < tile->space->triangles.count && !tile->stopped;) {
         Span span = span_from(tile->space, first);
         first = span.end;
-        bool in_order = shades_in_order(tile->work->frame->draws[span.draw].pipeline);
+        bool in_order = shades_in_order(&tile->work->frame->draws[span.draw]);
         if (in_order || tile->waiting_count == MAX_WAITING) shade_waiting(tile);
         cover_span(tile, &span);
         if (in_order)
             shade_span(tile, &span);
-        else
+        else if (tile->work->frame->colors.bottom_row)
             tile->waiting[tile->waiting_count++] = span;
     }
     shade_waiting(tile);
@@ -69,10 +70,15 @@ static void accumulate(Tile *tile, int sample) {
 }
 
 /* The picture is far larger than the cache, and a tile's rows are too short for the processor to see a pattern. */
-static void prefetch_target(const Tile *tile) {
-    for (int y = 0; y < tile->height; y++)
-        for (int x = 0; x < tile->width; x += CACHE_LINE / 4)
-            __builtin_prefetch((uint32_t *)tile->work->frame->target->pixels + row_start(tile, y) + x, 1, 2);
+static void prefetch_rows(const Tile *tile, Rows rows, int pixel_size) {
+    for (int y = 0; y < tile->height && rows.bottom_row; y++)
+        for (int x = 0; x < tile->width * pixel_size; x += CACHE_LINE)
+            __builtin_prefetch((char *)rows.bottom_row + row_start(tile, rows, y) * pixel_size + x, 1, 2);
+}
+
+static void resolve(const Tile *tile, const Floats (*colors)[4], const Floats *depths, int step) {
+    if (tile->work->frame->colors.bottom_row) resolve_tile(tile, colors, step);
+    if (tile->work->frame->depths.bottom_row) resolve_depths(tile, depths, step);
 }
 
 bool draw_tile(Work *work, Workspace *space, int index) {
@@ -82,10 +88,10 @@ bool draw_tile(Work *work, Workspace *space, int index) {
     tile->space = space;
     tile->x = index % work->tiles_across * TILE_WIDTH;
     tile->y = index / work->tiles_across * TILE_HEIGHT;
-    tile->width = MIN(TILE_WIDTH, frame->target->width - tile->x);
-    tile->height = MIN(TILE_HEIGHT, frame->target->height - tile->y);
+    tile->width = MIN(TILE_WIDTH, frame->width - tile->x);
+    tile->height = MIN(TILE_HEIGHT, frame->height - tile->y);
     tile->left = frame->watch.seen ? frame->watch.x : tile->x;
-    tile->bottom = frame->watch.seen ? frame->target->height - 1 - frame->watch.y : tile->y;
+    tile->bottom = frame->watch.seen ? frame->height - 1 - frame->watch.y : tile->y;
     tile->right = tile->left + (frame->watch.seen ? 1 : tile->width);
     tile->top = tile->bottom + (frame->watch.seen ? 1 : tile->height);
     tile->stopped = false;
@@ -94,10 +100,11 @@ bool draw_tile(Work *work, Workspace *space, int index) {
     for (int c = 0; c < 4; c++)
         background[c] = frame->hdr ? floats(frame->background[c]) : saturate(floats(frame->background[c]));
 
-    if (frame->target->format == PIXELS_BYTE) prefetch_target(tile);
+    prefetch_rows(tile, frame->colors, 4 << frame->format);
+    prefetch_rows(tile, frame->depths, sizeof(float));
     collect_triangles(work, space, index);
     if (!space->triangles.count) {
-        resolve_tile(tile, &background, 0);
+        resolve(tile, &background, (Floats[]){floats(1)}, 0);
         return true;
     }
     for (int sample = 0; sample < frame->samples && !tile->stopped; sample++) {
@@ -106,7 +113,7 @@ bool draw_tile(Work *work, Workspace *space, int index) {
         draw_sample(tile);
         if (frame->samples > 1) accumulate(tile, sample);
     }
-    resolve_tile(tile, frame->samples > 1 ? tile->sum : tile->color, 1);
+    resolve(tile, frame->samples > 1 ? tile->sum : tile->color, tile->depth, 1);
     return !tile->stopped;
 }
 

@@ -42,6 +42,7 @@ typedef struct {
     _Alignas(Ints) uint32_t lane_triangle[PLANE_LANES];
 
     Floats depth[CELLS], depth_if_kept[CELLS];
+    Ints stencil[CELLS];
     Ints triangle[CELLS]; /* the one that each pixel waits to be shaded with */
     Floats color[CELLS][4], sum[CELLS][4];
 } Tile;
@@ -53,22 +54,39 @@ typedef struct {
 #define report_fragment PER_ISA(report_fragment)
 #define find_unsound_pixels PER_ISA(find_unsound_pixels)
 #define resolve_tile PER_ISA(resolve_tile)
+#define resolve_depths PER_ISA(resolve_depths)
+#define apply_stencil PER_ISA(apply_stencil)
 
 /* A pass that reads the colour under it, or may discard, must shade every layer in its turn. */
-static inline bool shades_in_order(const Pipeline *pipeline) {
-    return pipeline->state.blends || pipeline->state.channels != ALL_CHANNELS ||
-           pipeline->kernel[SHADER_FRAGMENT].discards;
+static inline bool shades_in_order(const Draw *draw) {
+    return draw->state->blends || draw->state->channels != ALL_CHANNELS ||
+           draw->pipeline->kernel[SHADER_FRAGMENT].discards;
 }
 
-static inline bool writes_depth_late(const Pipeline *pipeline) {
-    return pipeline->state.depth_write && pipeline->kernel[SHADER_FRAGMENT].discards;
+static inline bool writes_depth_late(const Draw *draw) {
+    return draw->state->depth_write && draw->pipeline->kernel[SHADER_FRAGMENT].discards;
+}
+
+/* A fragment that fails a test may change the stencil, but not if it is discarded. So all are shaded first. */
+static inline bool tests_late(const Draw *draw) {
+    return draw->state->stencil.is_used && draw->pipeline->kernel[SHADER_FRAGMENT].discards;
 }
 
 /* The index of the first pixel of one of the tile's rows. */
-static inline size_t row_start(const Tile *tile, int row) {
-    const Image *target = tile->work->frame->target;
-    return (size_t)(target->height - 1 - tile->y - row) * (size_t)target->width + (size_t)tile->x;
+static inline ptrdiff_t row_start(const Tile *tile, Rows rows, int row) {
+    return (tile->y + row) * rows.pitch + tile->x;
 }
+
+INLINE Mask passes(Test test, Floats value, Floats stored) {
+    if (test == TEST_LEQUAL) return at_most(value, stored);
+    return mask_of((test & TEST_LESS ? bits_of(less(value, stored)) : 0) |
+                   (test & TEST_EQUAL ? bits_of(equal(value, stored)) : 0) |
+                   (test & TEST_GREATER ? bits_of(less(stored, value)) : 0));
+}
+
+/* Tests some of a cell's samples against its stencil, and changes that. Gives those that pass both tests (stencil.c).
+ */
+Mask apply_stencil(const Stencil *stencil, Ints *stored, Mask samples, Mask near_enough);
 
 /* Marks the pixels where the span's triangles pass the depth test, and grows its cells round them (coverage.c). */
 void cover_span(Tile *tile, Span *span);
@@ -78,7 +96,7 @@ void shade_span(Tile *tile, const Span *span);
 
 /* Fills in the batch's input planes (interpolation.c), and then takes its output into the tile (merging.c). */
 void interpolate(Tile *tile, int draw);
-void merge_batch(Tile *tile, const Pipeline *pipeline);
+void merge_batch(Tile *tile, const Draw *draw);
 
 /* Both look at a batch that has been run (watching.c). */
 void report_fragment(const Tile *tile, int draw);
@@ -86,3 +104,4 @@ void find_unsound_pixels(const Tile *tile, int draw);
 
 /* Writes the cells to the picture (resolving.c). With a step of 0, one cell stands for all. */
 void resolve_tile(const Tile *tile, const Floats (*cells)[4], int step);
+void resolve_depths(const Tile *tile, const Floats *cells, int step);

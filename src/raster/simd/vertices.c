@@ -1,18 +1,16 @@
 /* Runs vertex kernels, and keeps what they give as one record for each vertex. */
 #include "raster/simd/stages.h"
 
-static const float LEAST_W = 1e-18F;
-
 INLINE Floats to_screen(Floats divided, int size) {
     return fused(divided, floats((float)size / 2), floats((float)size / 2));
 }
 
-static void keep_positions(const Image *target, const Plane *clip, Position *to, int count) {
+static void keep_positions(const Frame *frame, const Plane *clip, Position *to, int count) {
     for (int k = 0; k < count; k += LANES) {
         Floats w = load(&clip[3].lane[k]);
         w = choose(less(absolute(w), floats(LEAST_W)), floats(LEAST_W), w);
-        Floats fields[] = {to_screen(load(&clip[0].lane[k]) / w, target->width),
-                           to_screen(load(&clip[1].lane[k]) / w, target->height),
+        Floats fields[] = {to_screen(load(&clip[0].lane[k]) / w, frame->width),
+                           to_screen(load(&clip[1].lane[k]) / w, frame->height),
                            fused(load(&clip[2].lane[k]) / w, floats(0.5F), floats(0.5F)), w};
         scatter(&to[k].x, 4, count - k, fields);
     }
@@ -44,7 +42,7 @@ bool shade_vertices(Work *work, Workspace *space, int draw, int first, int end) 
             space->trapped.vertex += at;
             return false;
         }
-        keep_positions(work->frame->target, space->out, &work->positions[share->vertex + at], count);
+        keep_positions(work->frame, space->out, &work->positions[share->vertex + at], count);
         keep_varyings(d->pipeline, &space->out[VERTEX_CLIP_OUTPUTS],
                       &work->varyings[share->varyings + (size_t)at * (size_t)share->stride], share->stride, count);
     }

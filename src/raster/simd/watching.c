@@ -34,8 +34,8 @@ void find_unsound_pixels(const Tile *tile, int draw) {
         for (unsigned bad = piece->covered & ~bits_of(sound); bad; bad &= bad - 1) {
             int at = lane_in_batch(*piece, __builtin_ctz(bad));
             if (status_of(tile, &frame->draws[draw], at) != LANE_LIVE) continue;
-            int row = frame->target->height - 1 - (int)space->in[FRAGMENT_Y].lane[at];
-            lower_to(frame->first_unsound, row * frame->target->width + (int)space->in[FRAGMENT_X].lane[at]);
+            int row = frame->height - 1 - (int)space->in[FRAGMENT_Y].lane[at];
+            lower_to(frame->first_unsound, row * frame->width + (int)space->in[FRAGMENT_X].lane[at]);
         }
     }
 }

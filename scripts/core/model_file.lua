@@ -1,0 +1,124 @@
+-- Models from files: their parts, and the pictures that their materials name.
+local native = require "native"
+local files = require "core.files"
+local image = require "core.image"
+local model_material = require "core.model_material"
+local paths = require "core.paths"
+
+local model_file = {}
+
+---@class Model
+---@field path string
+---@field parts table[] facts
+---@field properties table<integer, table<integer, table<string, any>>> by material, slot and key
+---@field embedded table<string, { name: string, value: string, picture: Image? }>
+---@field materials table<Project|false, table<integer, Material>> each project watches their pictures for itself
+
+---@param name string as a model has it, from any system
+---@return string
+local function last_name(name) return name:match "[^/\\]*$" end
+
+---@param path string
+---@param facts table[]
+---@return Model
+---@return string[] companions
+local function sort_facts(path, facts)
+  local model, companions =
+    { path = path, parts = {}, properties = {}, embedded = {}, materials = setmetatable({}, { __mode = "k" }) }, {}
+  local pictures = 0
+  for _, fact in ipairs(facts) do
+    if fact.kind == "part" then
+      table.insert(model.parts, fact)
+    elseif fact.kind == "file" then
+      table.insert(companions, fact.name)
+    elseif fact.kind == "picture" then
+      model.embedded["*" .. pictures], model.embedded[last_name(fact.name)], pictures = fact, fact, pictures + 1
+    else
+      local slots = model.properties[fact.material] or {}
+      model.properties[fact.material], slots[fact.slot] = slots, slots[fact.slot] or {}
+      slots[fact.slot][fact.name] = fact.value
+    end
+  end
+  return model, companions
+end
+
+--- A model often names its pictures by a path on its author's machine, so they are looked for beside it too. Many come
+--- without them, and are drawn all the same.
+---@param model Model
+---@param name string
+---@return Image?
+local function find_picture(model, name)
+  local embedded = model.embedded[last_name(name)]
+  if embedded then
+    local picture, problem = embedded.picture, nil
+    if not picture then
+      picture, problem = native.load_image(("%s: its picture %s"):format(model.path, name), embedded.value)
+    end
+    embedded.picture = picture or error(problem, 0)
+    return picture
+  end
+  local unescaped = name:gsub("%%(%x%x)", function(code) return string.char(tonumber(code, 16)) end):gsub("%z", "")
+  local path, problem = files.find(
+    { unescaped, name, last_name(unescaped), "textures/" .. last_name(unescaped) },
+    { source = "@" .. model.path, line = 1 }
+  )
+  if path then return image.load(files.absolute(path)) end
+  io.stderr:write(("%s: %s; it is drawn without that picture\n"):format(model.path, problem))
+end
+
+--- Made when it is first wanted, as a model that only lends its shape needs no pictures.
+---@param model Model
+---@param number integer
+---@return Material
+local function material_of(model, number)
+  local made = model.materials[files.project or false] or {}
+  model.materials[files.project or false] = made
+  made[number] = made[number]
+    or model_material.new(
+      model.properties[number] or {},
+      paths.extension(model.path),
+      function(name) return find_picture(model, name) end
+    )
+  return made[number]
+end
+
+--- assimp makes up names for what has none.
+---@param ... string
+---@return string
+local function first_real_name(...)
+  for _, name in ipairs { ... } do
+    if name ~= "" and name ~= "defaultobject" and not name:find "^<.*>$" and not name:find "^%a+%[%d+%]$" then
+      return name
+    end
+  end
+  return ""
+end
+
+---@param model Model
+---@param part Mesh
+---@param fact table
+local function describe_part(model, part, fact)
+  local material_name = ((model.properties[fact.material] or {})[0] or {})["?mat.name"]
+  local fields =
+    { name = first_real_name(fact.name, fact.value, material_name), material_name = material_name, parts = { part } }
+  local function material(_, key) return key == "material" and material_of(model, fact.material) or nil end
+  native.describe_mesh(part, setmetatable(fields, { __index = material }))
+end
+
+--- For files.decoded.
+---@param path string
+---@return Mesh?
+---@return string? problem
+---@return string[] companions
+function model_file.decode(path)
+  local facts, whole, parts = native.load_model(path, paths.extension(path))
+  local model, companions = sort_facts(path, facts)
+  if not whole then return nil, parts, companions end
+  native.describe_mesh(whole, { parts = parts })
+  for k, part in ipairs(parts) do
+    describe_part(model, part, model.parts[k])
+  end
+  return whole, nil, companions
+end
+
+return model_file

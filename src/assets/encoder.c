@@ -1,0 +1,70 @@
+#include "assets/encoder.h"
+
+#include "base/file.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { OUTPUT_DESCRIPTOR = 3 };
+
+bool encoder_start(Encoder *encoder, char *const arguments[], Error *error) {
+    int ends[2];
+    if (!(encoder->output = tmpfile()) || !(encoder->complaints = tmpfile()) || pipe2(ends, O_CLOEXEC) != 0)
+        return fail(error, "%s", strerror(errno));
+    encoder->input = fdopen(ends[1], "wb");
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[0], STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, fileno(encoder->complaints), STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, fileno(encoder->complaints), STDERR_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, fileno(encoder->output), OUTPUT_DESCRIPTOR);
+    int cause = posix_spawnp(&encoder->process, arguments[0], &actions, NULL, arguments, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[0]);
+    if (cause) encoder->process = 0;
+    if (cause == ENOENT) return fail(error, "%s is not installed, or is not on the PATH", arguments[0]);
+    return !cause || fail(error, "cannot start %s: %s", arguments[0], strerror(cause));
+}
+
+/* Gives whether it ended well. The error has its first complaint in any case. */
+static bool await(Encoder *encoder, Error *error) {
+    bool took_all = !ferror(encoder->input);
+    took_all &= fclose(encoder->input) == 0;
+    int status = -1;
+    while (waitpid(encoder->process, &status, 0) < 0 && errno == EINTR) continue;
+    encoder->input = NULL, encoder->process = 0;
+    char complaint[256] = "";
+    if (fseek(encoder->complaints, 0, SEEK_SET) != 0 || !fgets(complaint, sizeof complaint, encoder->complaints))
+        strcpy(complaint,
+               WIFSIGNALED(status) ? "it was killed" : "it ended before the video was made"); // NOLINT: it fits
+    fail(error, "ffmpeg failed: %.*s", (int)strcspn(complaint, "\r\n"), complaint);
+    return took_all && status == 0;
+}
+
+bool encoder_write(Encoder *encoder, const void *data, size_t size, Error *error) {
+    return fwrite(data, 1, size, encoder->input) == size || (await(encoder, error), false);
+}
+
+bool encoder_finish(Encoder *encoder, const char *path, Error *error) {
+    struct stat made;
+    if (!await(encoder, error) || fstat(fileno(encoder->output), &made) != 0 || made.st_size == 0) return false;
+    void *data = mmap(NULL, (size_t)made.st_size, PROT_READ, MAP_PRIVATE, fileno(encoder->output), 0);
+    if (data == MAP_FAILED) return fail(error, "%s", strerror(errno));
+    bool written = file_write(path, data, (size_t)made.st_size, true, error);
+    munmap(data, (size_t)made.st_size);
+    return written;
+}
+
+void encoder_release(Encoder *encoder) {
+    if (encoder->process) kill(encoder->process, SIGKILL), await(encoder, &(Error){0});
+    FILE *streams[] = {encoder->input, encoder->output, encoder->complaints};
+    for (size_t k = 0; k < sizeof streams / sizeof(FILE *); k++)
+        if (streams[k]) fclose(streams[k]);
+    *encoder = (Encoder){0};
+}

@@ -1,0 +1,24 @@
+/* Runs a program that turns a stream into a file, such as ffmpeg. It writes to a file that has no name, so that
+ * however either of us ends, nothing half made is left. */
+#pragma once
+
+#include "base/error.h"
+#include <stdio.h>
+#include <sys/types.h>
+
+#define ENCODER_OUTPUT "/dev/fd/3" /* for its arguments */
+
+/* All zeros is one that has ended. */
+typedef struct {
+    pid_t process;
+    FILE *input, *output, *complaints;
+} Encoder;
+
+/* No shell is involved. After a failure here or below, the encoder still needs its release. */
+bool encoder_start(Encoder *encoder, char *const arguments[], Error *error);
+bool encoder_write(Encoder *encoder, const void *data, size_t size, Error *error);
+
+/* Waits for the program, and puts what it made at `path`. */
+bool encoder_finish(Encoder *encoder, const char *path, Error *error);
+
+void encoder_release(Encoder *encoder);
