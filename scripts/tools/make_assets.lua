@@ -40,14 +40,36 @@ local function fbm(uv, cells, octaves, seed)
 end
 
 ---@param uv float2
----@return float3
-local function bricks(uv)
+---@return number edge how far inside its brick
+---@return number shade of that brick
+local function brick_at(uv)
   local row = math.floor(uv.y * 8)
   local q = float2(uv.x * 4 + row % 2 / 2, uv.y * 8)
   local inside = (0.5 - abs(frac(q) - 0.5)) * float2(2, 1)
-  local edge = min(inside.x, inside.y) + (fbm(uv, 24, 3, 1) - 0.5) * 0.07
-  local clay = lerp(float3(0.58, 0.25, 0.17), float3(0.82, 0.48, 0.3), hash(math.floor(q.x) % 4, row))
-    * (0.7 + 0.6 * fbm(uv, 12, 4, 5))
+  return min(inside.x, inside.y) + (fbm(uv, 24, 3, 1) - 0.5) * 0.07, hash(math.floor(q.x) % 4, row % 8)
+end
+
+---@param uv float2
+---@return number
+local function brick_height(uv)
+  local edge, shade = brick_at(frac(uv))
+  return smoothstep(0.03, 0.15, edge) * (0.72 + 0.16 * shade) + 0.12 * fbm(frac(uv), 12, 4, 5)
+end
+
+---@param uv float2
+---@return float4 a normal, and a height
+local function brick_normals(uv)
+  local e = float2(1 / 512, 0)
+  local fall =
+    float2(brick_height(uv - e.xy) - brick_height(uv + e.xy), brick_height(uv - e.yx) - brick_height(uv + e.yx))
+  return float4(normalize(float3(fall * 4, 1)) / 2 + 0.5, brick_height(uv))
+end
+
+---@param uv float2
+---@return float3
+local function bricks(uv)
+  local edge, shade = brick_at(uv)
+  local clay = lerp(float3(0.58, 0.25, 0.17), float3(0.82, 0.48, 0.3), shade) * (0.7 + 0.6 * fbm(uv, 12, 4, 5))
   local mortar = float3(0.78, 0.75, 0.69) * (0.75 + 0.35 * fbm(uv, 48, 2, 9))
   return lerp(mortar, clay * (0.72 + 0.28 * smoothstep(0.06, 0.16, edge)), smoothstep(0.05, 0.08, edge))
 end
@@ -105,6 +127,7 @@ end
 
 for name, texel in pairs {
   bricks = bricks,
+  brick_normals = brick_normals,
   grass = ground(float3(0.16, 0.3, 0.1), float3(0.5, 0.64, 0.24), 6, 10),
   rock = ground(float3(0.27, 0.25, 0.25), float3(0.64, 0.6, 0.55), 4, 15),
   sand = ground(float3(0.72, 0.62, 0.43), float3(0.9, 0.83, 0.64), 8, 20),
@@ -113,5 +136,5 @@ for name, texel in pairs {
   splat = splat,
   relief = function(uv) return float4(slope(uv) / 16 + 0.5, height(uv), 1) end,
 } do
-  Image { width = name == "bricks" and 512 or 256, texel = texel }:save("assets/" .. name .. ".png")
+  Image { width = name:find "brick" and 512 or 256, texel = texel }:save("assets/" .. name .. ".png")
 end

@@ -1,0 +1,22 @@
+-- Tone mapping: a curve that brings a frame's brightest light into what a screen can show. Use it last in `post`.
+local color = require "moonlit.color"
+
+local clay = Material { surface = function() return { albedo = float3(0.9, 0.45, 0.2), roughness = 0.3 } end }
+
+return Material {
+  screen = true,
+  properties = { exposure = Range(-4, 4, 0.5), curve = Choice { "aces", "reinhard", "none" } }, -- in stops
+  preview = {
+    color_space = "linear",
+    hdr = true,
+    environment = "sunset",
+    lights = { Light.directional { direction = float3(-0.8, -0.4, -0.1), color = Color(1, 0.8, 0.6), intensity = 6 } },
+    scenery = { { mesh = Mesh.knot(), material = clay } },
+  },
+
+  fragment = function(i, p)
+    local light = tex2D(world.screen, i.screen_uv).rgb * exp2(p.exposure)
+    if p.curve == "aces" then return color.aces(light) end
+    return p.curve == "reinhard" and color.reinhard(light) or light
+  end,
+}
