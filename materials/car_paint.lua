@@ -3,12 +3,12 @@ local noise = require "moonlit.noise"
 
 return Material {
   properties = { color = Color(0.05, 0.35, 0.8), flakes = Range(0, 0.5, 0.16), flake_count = Range(50, 800, 350) },
-  preview = { mesh = "knot", ambient = Color(0.3, 0.3, 0.35) },
+  preview = { mesh = "knot", environment = "studio", sky = false },
 
   surface = function(i, p)
     local cell = i.object_pos * p.flake_count
     local tilt = float3(noise.hash(cell), noise.hash(cell + 31), noise.hash(cell + 67)) * 2 - 1
-    return { albedo = p.color.rgb, flake = normalize(normalize(i.normal) + tilt * p.flakes) }
+    return { albedo = p.color.rgb, roughness = 0, flake = normalize(normalize(i.normal) + tilt * p.flakes) }
   end,
 
   lighting = function(s, to_light, to_eye)

@@ -1,7 +1,7 @@
 -- Glass: what was drawn before it, seen along a bent ray, under a reflection that grows towards the edge.
 return Material {
-  properties = { tint = Color(0.9, 1, 0.97), index = Range(1, 2, 1.5), thickness = Range(0, 2, 0.9), dispersion = Range(0, 0.1, 0.02) },
-  preview = { environment = "sunset", camera = { position = float3(-0.6, 0, 1.7) } },
+  properties = { tint = Color(0.82, 0.96, 0.95), index = Range(1, 2, 1.5), thickness = Range(0, 3, 1.6), dispersion = Range(0, 0.1, 0.02) },
+  preview = { mesh = "knot", environment = "day", camera = { position = float3(0, -0.25, 1.8) } },
 
   fragment = function(i, p)
     local normal, ray = normalize(i.normal), normalize(i.world_pos - world.camera_pos)

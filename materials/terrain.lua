@@ -14,9 +14,9 @@ return Material {
   preview = {
     mesh = Mesh.plane { segments = 128 },
     rotation = float3(0, 20, 0),
-    camera = { position = float3(0, 0.7, 1.25), target = float3(0, -0.02, 0.08) },
+    camera = { position = float3(0, 0.85, 1.45), target = float3(0, -0.02, 0.08) },
     ambient = Color(0.36, 0.42, 0.55),
-    lights = { Light.directional { direction = float3(0.8, -0.6, -0.3), color = Color(1.1, 1.04, 0.92) } },
+    lights = { Light.directional { direction = float3(0.8, -0.5, 0.05), color = Color(1.1, 1.04, 0.92), shadows = true } },
   },
 
   vertex = function(v, p)

@@ -1,11 +1,11 @@
 -- Tone mapping: a curve that brings a frame's brightest light into what a screen can show. Use it last in `post`.
 local color = require "moonlit.color"
 
-local clay = Material { surface = function() return { albedo = float3(0.9, 0.45, 0.2), roughness = 0.3 } end }
+local clay = Material { surface = function() return { albedo = float3(0.8, 0.12, 0.04), roughness = 0.3 } end }
 
 return Material {
   screen = true,
-  properties = { exposure = Range(-4, 4, 0.5), curve = Choice { "aces", "reinhard", "none" } }, -- in stops
+  properties = { exposure = Range(-4, 4, 0), curve = Choice { "aces", "reinhard", "none" } }, -- in stops
   preview = {
     color_space = "linear",
     hdr = true,

@@ -1,12 +1,12 @@
 -- A texture with no uv: it is projected along each axis, and the normal chooses between the three.
 return Material {
   properties = {
-    sides = Texture "moonlit:rock.png",
+    sides = Texture "moonlit:bricks.png",
     top = Texture "moonlit:grass.png",
-    scale = Range(0.5, 10, 3),
+    scale = Range(0.5, 10, 2.5),
     sharpness = Range(1, 32, 12),
   },
-  preview = { mesh = "knot", ambient = Color(0.4, 0.42, 0.48) },
+  preview = { mesh = "knot", camera = { position = float3(0, 0.9, 1.55) }, ambient = Color(0.45, 0.47, 0.52) },
 
   surface = function(i, p)
     local q, weight = i.world_pos * p.scale, abs(normalize(i.normal)) ^ p.sharpness

@@ -161,6 +161,29 @@ it("wood stays between its two colours", function()
   end
 end)
 
+it("tone_map exposes in stops, and bloom adds only what is past its threshold", function()
+  local function through(name, light, properties)
+    return load(name):shade({ world = { screen = plain(light) } }, properties).r
+  end
+  expect.near(through("tone_map", 1.5, { exposure = 1, curve = "reinhard" }), 0.75)
+  expect.near(
+    { through("bloom", 3, { threshold = 1, strength = 0.5 }), through("bloom", 0.5, { threshold = 1 }) },
+    { 4, 0.5 }
+  )
+end)
+
+it("glass reflects 4% head on, and normal_map tilts along the tangent", function()
+  expect.near(
+    load("glass"):shade({ world = { screen = plain(1), ambient = 0, environment = false } }, { tint = 1 }).r,
+    0.96
+  )
+  local s = load("normal_map").surface(
+    { uv = float2(0), normal = float3(0, 1, 0), tangent = float4(0, 0, 1, 1) },
+    { main = plain(1), normals = plain(float3(0.8, 0.5, 0.9)), strength = 1 }
+  )
+  expect.near(s.normal, float3(0, 0.8, 0.6), 1e-6)
+end)
+
 for name in select(2, require("support").shell "ls materials"):gmatch "(%S+)%.lua" do
   it(name .. " is native, finite, and the same in the Lua engine", function()
     local material = load(name)

@@ -349,3 +349,29 @@ describe("the window", function()
     desktop:shows(X, Y, GREEN)
   end)
 end)
+
+it("switches the environment with a key, and takes a dropped panorama", function()
+  local desktop <close> =
+    open "return Material { preview = { background = 0 }, surface = function() return { albedo = 1 } end }"
+  desktop:shows(5, 5, BLACK)
+  desktop:input "mousemove 5 5 key e key e"
+  support.wait_for("the day's blue sky", function() return desktop:screen()(5, 5).b > desktop:screen()(5, 5).r + 30 end)
+  desktop:input "key e key e"
+  desktop:shows(5, 5, BLACK)
+  save_flat(desktop, "red.hdr", float3(4, 0, 0))
+  desktop:drop "red.hdr"
+  desktop:shows(5, 5, RED)
+end)
+
+it("keeps a buffer's past across a reload, and starts it again on a rewind", function()
+  local text = [[local held = Buffer { material = Material { screen = true, fragment = function(i)
+    return world.frame == 0 and float3(%s) or tex2D(world.previous, i.uv) end } }
+    return Material { screen = true, fragment = function(i) return tex2D(held, i.uv).%s end }]]
+  local desktop <close> = open(text:format("1, 0, 0", "rgb"))
+  desktop:shows(X, Y, RED)
+  os.execute "sleep 0.2"
+  desktop.folder:write("m.lua", text:format("0, 1, 0", "bgr"))
+  desktop:shows(X, Y, BLUE)
+  desktop:input "mousemove 5 5 key t"
+  desktop:shows(X, Y, GREEN)
+end)

@@ -73,10 +73,10 @@ end
 function Viewer:drop(path)
   local studio, extension = not self.gallery and self.studio, paths.extension(path)
   if studio and PICTURES[extension] then return studio:use_picture(path) end
-  if studio and mesh.formats[extension] then return studio:set_mesh(path) end
+  if studio and mesh.formats[extension] and studio:has_preview_mesh() then return studio:set_mesh(path) end
   if studio and path:lower():sub(-#presets.ENDING) == presets.ENDING then return studio:load_preset(path) end
-  if extension == "lua" then return self:open(path) end
-  self:tell(paths.name(path) .. ": drop a Lua material, scene or preset, or a model or a picture on an open material")
+  if extension == "lua" or extension == "shader" or mesh.formats[extension] then return self:open(path) end
+  self:tell(paths.name(path) .. ": drop a material, a scene or a model; or a preset or a picture on an open material")
 end
 
 ---@param event Event

@@ -193,6 +193,7 @@ function buffers.draw(round, buffer, provide)
       samples = 1,
       hdr = true,
       keeps_alpha = true,
+      has_box_levels = true,
       provide = provide or refuse,
     })
   end)

@@ -159,7 +159,14 @@ local function add_answers(spec, options)
     for name, value in pairs(given or {}) do
       own[name] = spec.coerce(path, used, name, value)
     end
-    if is_ours then return plan.of(used, nil, nil, { provide = spec.provide, before_queue = spec.before_queue }) end
+    if is_ours then
+      return plan.of(
+        used,
+        nil,
+        nil,
+        { provide = spec.provide, before_queue = spec.before_queue, view = spec.probe and spec.view }
+      )
+    end
     return plan.of(used, options.properties and options.properties(used), own, spec)
   end
 end
@@ -210,11 +217,12 @@ function drawing.run(film, spec)
   spec.fast, spec.uses_lua = options.fast, options.engine == "lua"
   add_answers(spec, options)
   function spec.fell_back(report) note_fallback(film, report) end
-  local report
+  local done, report
   repeat
     local discoveries = world.discoveries
-    report = limits.run(nil, native.draw, spec)
+    done, report = limits.try(nil, native.draw, spec)
   until discoveries == world.discoveries
+  if not done then error(report, 0) end
   for _, name in ipairs(options.spec and FINDINGS or {}) do
     options.spec[name] = options.spec[name] or spec[name]
   end

@@ -186,7 +186,7 @@ local function draw_post(round, supply, image, counted)
   local function draw_entry(number, target)
     draw_shown(film, target == image, function(spec)
       spec.objects, spec.backdrop, spec.provide = { film.post[number] }, COPY, provide
-      spec.first_number, spec.name = counted + number - 1, ("post[%d]"):format(number)
+      spec.first_number, spec.name = counted, ("post[%d]"):format(number)
       spec.image, spec.samples, spec.hdr = spec.image or target, 1, film.setting.hdr
       spec.holds_alpha, spec.keeps_alpha = film.options.alpha, film.options.alpha
       return drawing.run(film, spec)
@@ -199,6 +199,7 @@ local function draw_post(round, supply, image, counted)
       turn = 1 - turn
       local target = k < #film.post and screen_in(film, "screen", "post " .. turn) or { sheet = image }
       after_its_buffers(round, k, function() draw_entry(k, target.sheet) end)
+      counted = counted + 1
       supply.ready[POST].screen = target.texture
     end
   end

@@ -3,9 +3,11 @@ local native = require "native"
 local Project = require "core.project"
 local explain = require "core.explain"
 local limits = require "core.limits"
+local paths = require "core.paths"
 local scene = require "core.scene"
 
 local SETTLE_SECONDS = 0.15 -- an error waits this long, in case the file was only half written
+local MODEL_SECONDS, UNMARKED = 0.25, { obj = true, mtl = true } -- nothing marks their end, so they must rest this long
 local SLOW_LOAD_SECONDS = 0.02 -- a scene that loads faster is simply run again
 
 ---@class Live
@@ -139,6 +141,10 @@ end
 ---@return boolean
 function Live:poll()
   local changed = self.watch:changes()
+  for _, path in ipairs(changed) do
+    local kind, _, age = native.stat(path)
+    if kind and age < MODEL_SECONDS and UNMARKED[paths.extension(path)] then return false end
+  end
   if #changed == 0 then return false end
   local stale = self:loads_to_patch(changed)
   if not (stale and self:patch(stale, changed)) then self:load() end

@@ -68,15 +68,17 @@ end
 
 --- Made when it is first wanted, as a model that only lends its shape needs no pictures.
 ---@param model Model
----@param number integer
+---@param part table its fact
 ---@return Material
-local function material_of(model, number)
+local function material_of(model, part)
+  local number, is_painted = part.material, part.value == 1
   local made = model.materials[files.project or false] or {}
   model.materials[files.project or false] = made
   made[number] = made[number]
     or model_material.new(
       model.properties[number] or {},
       paths.extension(model.path),
+      is_painted,
       function(name) return find_picture(model, name) end
     )
   return made[number]
@@ -99,9 +101,8 @@ end
 ---@param fact table
 local function describe_part(model, part, fact)
   local material_name = ((model.properties[fact.material] or {})[0] or {})["?mat.name"]
-  local fields =
-    { name = first_real_name(fact.name, fact.value, material_name), material_name = material_name, parts = { part } }
-  local function material(_, key) return key == "material" and material_of(model, fact.material) or nil end
+  local fields = { name = first_real_name(fact.name, material_name), material_name = material_name, parts = { part } }
+  local function material(_, key) return key == "material" and material_of(model, fact) or nil end
   native.describe_mesh(part, setmetatable(fields, { __index = material }))
 end
 

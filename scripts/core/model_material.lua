@@ -110,7 +110,10 @@ local function load_map(given, map, find)
       local options =
         { srgb = map.is_color or false, wrap = WRAPS[said["$tex.mapmodeu"]], offset = placed.xy, tiling = placed.zw }
       return texture.from(picture, options),
-        { second_uv = said["$tex.uvwsrc"] == 1, is_height = map.name == "normal_map" and slot == 5 and is_grey(picture) }
+        {
+          second_uv = said["$tex.uvwsrc"] == 1,
+          is_height = map.name == "normal_map" and slot == 5 and is_grey(picture),
+        }
     end
   end
 end
@@ -150,16 +153,18 @@ end
 
 ---@param given table<integer, table<string, any>> properties by slot and key; slot 0 has those of no texture
 ---@param format string
+---@param is_painted boolean its mesh has vertex colours
 ---@param find FindPicture
 ---@return Material
-function model_material.new(given, format, find)
+function model_material.new(given, format, is_painted, find)
   local said, is_gltf = given[0] or {}, format == "gltf" or format == "glb"
   local look, maps = { maps = {}, has_srgb_colors = not is_gltf }, {}
   for _, map in ipairs(MAPS) do
     maps[map.name], look.maps[map.name] = load_map(given, map, find)
   end
   local is_unnamed = not is_gltf and (said["?mat.name"] or "DefaultMaterial") == "DefaultMaterial"
-  local declared = plain_properties(is_unnamed and { ["$clr.diffuse"] = float3(0.9) } or said, look, is_gltf)
+  local declared =
+    plain_properties(is_unnamed and { ["$clr.diffuse"] = float3(is_painted and 1 or 0.85) } or said, look, is_gltf)
   for name, map in pairs(maps) do
     declared[name] = map
   end

@@ -213,7 +213,8 @@ local function override_world(overrides, linear)
   for name, value in pairs(overrides) do
     local usual = (name == "previous" or name == "environment") and layers.BLANK.screen or world.world[name] -- raises for an unknown name
     if name == "environment" then
-      value = environment.of(texture.sources[value] and value or check:reject(name, "a panorama"), linear)
+      value = value and environment.of(texture.sources[value] and value or check:reject(name, "a panorama"), linear)
+        or nil
     elseif name == "lights" then
       value = lights.lamps(check, check:get(name, nil, "table"), linear)
     elseif name == "ambient" then

@@ -101,7 +101,7 @@ local function read_post(check)
   end
   for k = 1, #post do
     local entry = post[k]
-    if material.is(entry) then entry = { material = entry } end
+    if material.is(entry) then check:raise("post", "post[%d] is a material; write { material = m }", k) end
     if entry and not buffers.by_texture[entry] then
       material.check_screen(
         errors.checker(entry, ("post[%d]"):format(k), errors.field_place(check.place, "post")):only(POST_FIELDS)
@@ -184,7 +184,16 @@ function scene.of_model(path)
   local object = {}
   mesh.show_on(object, mesh.load(files.absolute(path)))
   return scene.new(
-    { background = PREVIEW_BACKGROUND, environment = "studio", sky = false, objects = { object } },
+    {
+      background = PREVIEW_BACKGROUND,
+      environment = "studio",
+      sky = false,
+      objects = { object },
+      camera = { position = float3(0.75, 0.55, 1.9) },
+      lights = {
+        lights.constructors.directional { direction = float3(0.5, -0.6, -0.65), intensity = 0.5, shadows = true },
+      },
+    },
     { source = "@" .. path, line = 1 }
   )
 end
@@ -198,7 +207,7 @@ function scene.each_object(self, visit)
     for _, object in ipairs(type(list) == "table" and list or {}) do
       if type(object) == "table" and not seen[object] then
         seen[object] = true
-        visit(material.is(object) and { material = object } or object)
+        visit(object)
         walk(object.children)
       end
     end

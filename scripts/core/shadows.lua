@@ -8,7 +8,7 @@ local shadows = {}
 
 local MARGIN, CASCADES, CUBE_FACES = 3, 4, 6 -- as in src/raster/shadow_fit.h
 local LEAST_ROWS, MOST_ROWS = 360, 1440 -- of a picture, between which its shadows get sharper with it
-local TEXELS_PER_ROW, FULL_MAPS = 1.4, 8 -- with more lights than that, the maps share the memory of that many
+local TEXELS_PER_ROW, FULL_MAPS = 1.2, 8 -- with more lights than that, the maps share the memory of that many
 
 ---@class Shadowed: Lamp
 ---@field map Texture

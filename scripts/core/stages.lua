@@ -131,11 +131,11 @@ local function surroundings(s, to_eye)
   local environment = world.environment
   if not environment then return s.albedo * world.ambient end
   local roughness, metallic = saturate(s.roughness), saturate(s.metallic)
-  local head_on = lerp(float3(DIELECTRIC), s.albedo, metallic)
-  local reflected = lerp(head_on, max(head_on, 1 - roughness), (1 - saturate(dot(s.normal, to_eye))) ^ 5)
+  local grazing = (1 - saturate(dot(s.normal, to_eye))) ^ 5
+  local function reflected(head_on) return lerp(head_on, max(head_on, 1 - roughness), grazing) end
   local mirrored = lerp(reflect(-to_eye, s.normal), s.normal, roughness ^ 4) -- a rough lobe leans towards the normal
-  return environment:specular(mirrored, roughness) * reflected
-    + environment:diffuse(s.normal) * s.albedo * ((1 - reflected) * (1 - metallic))
+  return environment:specular(mirrored, roughness) * lerp(reflected(DIELECTRIC), reflected(s.albedo), metallic)
+    + environment:diffuse(s.normal) * s.albedo * ((1 - reflected(DIELECTRIC)) * (1 - metallic))
 end
 
 ---@param surface fun(i: table, p: table): table

@@ -51,7 +51,7 @@ local misspelt = M.strict("world has no field", all_fields).__index
 local absent = M.raiser(function(fields, name)
   if name == "previous" then errors.raise "world.previous is there only for the material of a Buffer" end
   if name ~= "screen" and name ~= "depth" then misspelt(fields, name) end
-  if reads_of[fields] then
+  if reads_of[fields] and not reads_of[fields][name] then
     reads_of[fields][name], M.discoveries = true, M.discoveries + 1
   end
   errors.raise("world.%s is there only inside a shader", name)

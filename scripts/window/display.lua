@@ -45,7 +45,7 @@ end
 function Display:resize(width, height)
   width, height = math.max(width, 1), math.max(height, 1)
   if width ~= self.width or height ~= self.height then self.stage:touch() end
-  self.width, self.height = width, height
+  self.width, self.height, self.stage.full_size = width, height, float2(width, height)
 end
 
 --- Runs `work` until it ends or `is_impatient` says so.

@@ -93,7 +93,8 @@ local function listing(ui, answer, width, texts)
     end
   end
   for _, name in ipairs(native.keys(answer.inputs)) do
-    list[#list + 1] = { text = ("i.%s = %s"):format(name, brief(answer.inputs[name])), ink = Ui.DIM }
+    list[#list + 1] =
+      { text = ("%s.%s = %s"):format(answer.inputs_name or "i", name, brief(answer.inputs[name])), ink = Ui.DIM }
   end
   return list
 end

@@ -51,7 +51,8 @@ function Lobe:advance(stage)
       while self.pending > 0 and native.clock() - start < SLICE_SECONDS do
         self.cursor, self.pending = (self.cursor + STRIDE) % SAMPLES, self.pending - 1
         local angle = angle_of(self.cursor + 1)
-        local around = { lights = { light }, ambient = 0, camera_pos = float3(sin(angle), 0, cos(angle)) * FAR }
+        local around =
+          { lights = { light }, ambient = 0, environment = false, camera_pos = float3(sin(angle), 0, cos(angle)) * FAR }
         local color = used:shade({ normal = float3(0, 0, 1), world = around }, values) or float4(0)
         self.values[self.cursor + 1] = all(isfinite(color)) and max(color.rgb, 0) or float3(0)
       end

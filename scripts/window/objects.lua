@@ -1,4 +1,5 @@
--- A scene's objects by the numbers that the probe gives them: parents before their children, from 1.
+-- A scene's objects by the numbers that the probe gives them: parents before their children, from 1, and then the
+-- entries of `post`.
 local native = require "native"
 local scene = require "core.scene"
 
@@ -37,6 +38,7 @@ function objects.map(shown, change)
   end
   local copy = copy_of(shown)
   copy.objects, scene.places[copy] = map_list(shown.objects, 0), scene.places[shown]
+  copy.post = map_list(shown.post, 0)
   return copy
 end
 
@@ -54,7 +56,7 @@ function objects.find(shown, is_wanted)
       if found then return found end
     end
   end
-  local first = search(shown.objects, 0)
+  local first = search(shown.objects, 0) or search(shown.post, 0)
   return first, count
 end
 

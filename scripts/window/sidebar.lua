@@ -4,6 +4,7 @@ local Ui = require "window.ui"
 local material = require "core.material"
 local paint_field = require "window.fields"
 local presets = require "window.presets"
+local texture = require "core.texture"
 local views = require "window.views"
 local widgets = require "window.widgets"
 
@@ -52,6 +53,21 @@ local function mesh_section(ui, studio, row)
 end
 
 ---@type Section
+local function environment_section(ui, studio, row)
+  local chips, stage = {}, studio.stage
+  local function add(label, name)
+    chips[#chips + 1] =
+      { label = label, is_on = name == stage.environment, click = function() stage:set_environment(name) end }
+  end
+  add("own", nil)
+  for _, name in ipairs(texture.environments) do
+    add(name, name)
+  end
+  add("none", false)
+  return widgets.chips(ui, row, chips)
+end
+
+---@type Section
 local function lobe_section(ui, studio, row)
   studio.lobe:paint(ui, Ui.box(row.x, row.y, row.width, row.width / 2))
   return row.width / 2 + Ui.ROW
@@ -75,6 +91,7 @@ return function(ui, studio, box)
   section(is_scene and ("OBJECT %d · %s"):format(stage.selected, studio:stem()) or "PROPERTIES", property_section)
   section("VIEW", view_section)
   if studio:has_preview_mesh() then section("MESH", mesh_section) end
+  section("ENVIRONMENT", environment_section)
   local height = y + scroll - box.y
   local function scroll_by(notches)
     studio.scroll.sidebar = clamp(scroll - notches * 2 * Ui.ROW, 0, math.max(height - box.height, 0))

@@ -4,6 +4,7 @@ local Clock = require "window.clock"
 local Edits = require "window.edits"
 local Live = require "core.live"
 local Orbit = require "window.orbit"
+local buffers = require "core.buffers"
 local errors = require "core.errors"
 local files = require "core.files"
 local frame = require "core.frame"
@@ -11,6 +12,7 @@ local material = require "core.material"
 local mesh = require "core.mesh"
 local objects = require "window.objects"
 local render = require "core.render"
+local scene = require "core.scene"
 local show = require "debugging.show"
 local subject = require "commands.subject"
 local texture = require "core.texture"
@@ -42,6 +44,9 @@ local TRIAL_SIDE = 8
 ---@field view string one of views.names
 ---@field shown_local string? as for --show
 ---@field mesh string?
+---@field environment string|false|nil a name or a path, instead of the file's own
+---@field history History
+---@field full_size float2 of the picture
 ---@field mouse float4 in the pixels of a full picture
 ---@field selected integer an object's number
 ---@field version integer rises with every change to the picture
@@ -62,6 +67,9 @@ function Stage.open(path, given)
     edits = Edits.new(),
     view = "shaded",
     mesh = given.mesh,
+    environment = render.defaults.environment,
+    history = buffers.new_history(),
+    full_size = float2(render.defaults.width, render.defaults.height),
     mouse = float4(0),
     selected = 1,
     version = 0,
@@ -116,10 +124,19 @@ function Stage:set_mesh(name)
   self:touch()
 end
 
+--- Raises if it cannot be read.
+---@param name string|false|nil of a built-in one, or a path; false for none, and nil for the file's own
+function Stage:set_environment(name)
+  if name and self.take then scene.read(self.take.scene, name) end
+  self.environment = name
+  self:touch()
+end
+
 --- Keeps what the user has done to the file that this is a copy of.
 ---@param original Stage
 function Stage:take_over(original)
   self.orbit, self.clock, self.view = original.orbit, original.clock, original.view
+  self.environment = original.environment
   if original.mesh then self:set_mesh(original.mesh) end
   for _, field in ipairs((original:fields())) do
     if field.is_edited then self:set(field.name, texture.names[field.value] or field.value) end
@@ -147,6 +164,9 @@ end
 function Stage:dressed(take, changes)
   local options, orbit = frame.with(take.options, changes), self.orbit
   options.time, options.frame, options.mouse = self.clock.time, self.clock.frame, self.mouse / (changes.shrink or 1)
+  options.history, options.full_size, options.skips_post =
+    self.history, self.full_size, changes.view ~= nil or changes.skips_post
+  options.environment = self.environment
   options.camera = function(own) return orbit:move_camera(own) end
   options.lamps = function(lamps) orbit:move_lamps(lamps) end
   local shape = take.shape
@@ -156,7 +176,7 @@ function Stage:dressed(take, changes)
   local key_of = Edits.keys(take)
   local function dress(object)
     local key = key_of(object)
-    if shape then mesh.show_on(object, shape) end
+    if shape and object.material == take.loaded then mesh.show_on(object, shape) end
     if is_wire and native.kind_of(object.mesh) == "mesh" then object.mesh = views.numbered(object.mesh) end
     if key and type(object.properties or {}) == "table" then
       object.properties = self.edits:values(take, object, key)
@@ -200,6 +220,7 @@ end
 ---@return string[] notices
 function Stage:show(take, image, changes)
   if self.shown_local and take == self.take then
+    changes.skips_post = true
     return self:draw(take, image, changes, show.drawer(self.shown_local))
   end
   if self.view == "depth" then

@@ -86,6 +86,15 @@ function Studio:set_mesh(name)
   self.stage:set_mesh(name or native.shapes[1])
 end
 
+--- The file's own, each built-in one, and none, in turn.
+function Studio:next_environment()
+  local names, after = texture.environments, { own = texture.environments[1] }
+  for k, name in ipairs(names) do
+    after[name] = names[k + 1] or false
+  end
+  self.stage:set_environment(after[self.stage.environment == nil and "own" or self.stage.environment])
+end
+
 function Studio:frame_model()
   if not self.stage.take then return end
   local bounds = self.stage:bounds(self.stage.take)
@@ -138,14 +147,17 @@ function Studio:load_preset(path)
   self.tell("Loaded " .. paths.name(path))
 end
 
---- It goes to the texture that was clicked last, or else the first.
+--- It goes to the texture that was clicked last, or else the first. An .hdr, or one that has none to go to, lights the
+--- scene.
 ---@param path string
 function Studio:use_picture(path)
   local name
   for _, field in ipairs((self.stage:fields())) do
     if native.kind_of(field.value) == "texture" and (not name or field.name == self.opened) then name = field.name end
   end
-  if not name then return self.tell "This material has no texture property to take the picture." end
+  if paths.extension(path) == "hdr" and name ~= self.opened or not name then
+    return self.stage:set_environment(files.absolute(path))
+  end
   self.stage:set(name, files.absolute(path))
 end
 
@@ -170,7 +182,7 @@ function Studio:inspect(pixel)
   if not pixel and self.stage.shown_local then self:show_local(self.stage.shown_local) end
   self.examiner:inspect(pixel)
   local answer = self.examiner.answer
-  if answer and answer.object then
+  if answer and answer.object and answer.object > 0 then
     self.stage.selected = answer.object
     self.presets = presets.list(self:stem())
   end

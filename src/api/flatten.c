@@ -114,6 +114,15 @@ static bool find_layout(lua_State *L, void *context, Layout *layout) {
     return lua_find_layout(item, layout);
 }
 
+/* The scripts learn that a pass needs the screen when it is read, and a pass in too early a queue might never run. */
+static void read_screens(const Job *job, const Lifted *lifted) {
+    if (!lifted->reads_screen && !lifted->reads_depth) return;
+    push_object_in_hand(job->L, job->runtime);
+    if (lifted->reads_screen) get_flag(job->L, -1, "screen");
+    if (lifted->reads_depth) get_flag(job->L, -1, "depth");
+    lua_pop(job->L, 1);
+}
+
 static bool bind_item(Job *job, Item *item, int values, int choices) {
     lua_State *L = job->L;
     PUSH(job->items, item);
@@ -127,6 +136,7 @@ static bool bind_item(Job *job, Item *item, int values, int choices) {
     if (!variant) return false;
     for (ShaderKind kind = 0; kind < SHADER_KINDS; kind++) {
         Program *program = &variant->program[kind];
+        read_screens(job, &variant->lifted[kind]);
         if (!item->properties && (variant->has_all_inputs || !variant->compiled[kind]))
             item->properties = anchor_copy(job, values);
         if (!variant->compiled[kind]) continue;

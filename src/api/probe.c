@@ -179,6 +179,7 @@ void probe_explain(Job *job) {
         lua_rawgeti(L, AT_ANCHORS, item->pass), lua_setfield(L, -2, "shaders");
         set_integer(L, "object", item->number);
         set_integer(L, "pass", item->pass_number);
+        lua_pushboolean(L, get_flag(L, AT_SPEC, "first_number")), lua_setfield(L, -2, "is_post");
         set_integer(L, "triangle", (triangle - item->mesh->indices) / 3 + 1);
         set_string(L, "engine", item->variant->compiled[SHADER_FRAGMENT] ? "native" : "lua");
         lua_pushboolean(L, item->state->blends), lua_setfield(L, -2, "blends");

@@ -30,7 +30,8 @@ void target_finish(Job *job, const Frame *frame) {
     const Picture *pictures[] = {get_picture(job->L, AT_SPEC, "image"), get_picture(job->L, AT_SPEC, "depths")};
     for (int k = 0; k < COUNT_OF(pictures); k++)
         if (pictures[k] && pictures[k]->is_sheet)
-            mipmaps_finish(&pictures[k]->mipmaps[0], job->runtime->pool, frame->threads[SHADER_VERTEX]);
+            mipmaps_finish(&pictures[k]->mipmaps[0], !get_flag(job->L, AT_SPEC, "has_box_levels"), job->runtime->pool,
+                           frame->threads[SHADER_VERTEX]);
 }
 
 /* Of the table on top of the stack. */

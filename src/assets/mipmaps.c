@@ -8,7 +8,7 @@
 typedef int32_t WideRgba __attribute__((vector_size(16)));
 typedef uint16_t ShortRgba __attribute__((vector_size(8)));
 
-enum { ROWS_PER_JOB = 16, READ_BYTES = 16 /* one read may run this far past a texel's start */ };
+enum { ROWS_PER_JOB = 16, FIRST_SOFT_LEVEL = 3, READ_BYTES = 16 /* one read may run this far past a texel's start */ };
 
 size_t mipmaps_size(const Texels *texels) {
     size_t rows = (size_t)texels->height + 2 + (size_t)(texels->levels > 1 ? MAX(1, texels->height / 2) : 1) + 2;
@@ -105,10 +105,26 @@ static void shrink_rows(void *context, int job, int worker) {
         for (int x = 0; x < to.width; x++) put(to, x, y, box(from, to, x, y));
 }
 
-void mipmaps_finish(const Texels *texels, Pool *pool, int threads) {
+/* By 1, 2, 1 along a line of floats, in place. */
+static void soften_line(char *at, ptrdiff_t step, int count) {
+    Rgba before = *(Rgba *)at;
+    for (; count > 0; count--, at += step) {
+        Rgba here = *(Rgba *)at, after = count > 1 ? *(Rgba *)(at + step) : here;
+        *(Rgba *)at = (before + after) * 0.25F + here * 0.5F;
+        before = here;
+    }
+}
+
+static void soften(MipLevel level) {
+    for (int y = 0; y < level.height; y++) soften_line(mipmaps_texel(level, 0, y), level.texel_size, level.width);
+    for (int x = 0; x < level.width; x++) soften_line(mipmaps_texel(level, x, 0), level.row_size, level.height);
+}
+
+void mipmaps_finish(const Texels *texels, bool softens, Pool *pool, int threads) {
     for (int number = 1; number < texels->levels; number++) {
         MipLevel pair[] = {mipmaps_level(texels, number - 1), mipmaps_level(texels, number)};
         pool_run(pool, threads, (pair[1].height + ROWS_PER_JOB - 1) / ROWS_PER_JOB, shrink_rows, pair);
+        if (softens && number >= FIRST_SOFT_LEVEL) soften(pair[1]);
     }
     for (int number = 0; number < texels->levels; number++) mipmaps_add_border(mipmaps_level(texels, number));
 }
@@ -120,6 +136,6 @@ bool mipmaps_build(Texels *texels, const Image *image, bool decode, Error *error
         copy_floats(mipmaps_level(texels, 0), image);
     else
         copy_integers(mipmaps_level(texels, 0), image, decode);
-    mipmaps_finish(texels, NULL, 1);
+    mipmaps_finish(texels, false, NULL, 1);
     return true;
 }

@@ -21,8 +21,9 @@ bool mipmaps_build(Texels *texels, const Image *image, bool decode, Error *error
 /* Makes room for at most that many levels. Nothing is cleared. */
 bool mipmaps_create(Texels *texels, int width, int height, TexelFormat format, int levels, Error *error);
 
-/* Makes the other levels, and all the borders, from the first level. Without a pool, it does so alone. */
-void mipmaps_finish(const Texels *texels, Pool *pool, int threads);
+/* Makes the other levels, and all the borders, from the first level. One thread needs no pool. With `softens`, small
+ * levels of floats are blurred too, so that they show no blocks when they are stretched. */
+void mipmaps_finish(const Texels *texels, bool softens, Pool *pool, int threads);
 
 size_t mipmaps_size(const Texels *texels);
 MipLevel mipmaps_level(const Texels *texels, int number);

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 
 typedef enum {
-    FACT_PART,     /* one for each, in order: its name, and its material */
+    FACT_PART,     /* one for each, in order: its node's name, its material, and 1 if it has vertex colours */
     FACT_PROPERTY, /* of a material: its key, and numbers or text */
     FACT_PICTURE,  /* one that is embedded: its name, and its file's bytes */
     FACT_FILE,     /* the path of another that the model names */

@@ -99,8 +99,8 @@ static bool take_node(Model *model, const struct aiScene *scene, const struct ai
         if (count_triangles(source) == 0) continue;
         PUSH(model->parts, (Mesh){0});
         if (!make_part(&model->parts.at[model->parts.count - 1], source, transform, error)) return false;
-        model_add_fact(model, (Fact){FACT_PART, (int)source->mMaterialIndex}, node->mName.data, source->mName.data,
-                       source->mName.length);
+        model_add_fact(model, (Fact){FACT_PART, (int)source->mMaterialIndex, .count = 1, {source->mColors[0] != NULL}},
+                       node->mName.data, "", 0);
     }
     for (unsigned k = 0; k < node->mNumChildren; k++)
         if (!take_node(model, scene, node->mChildren[k], transform, error)) return false;

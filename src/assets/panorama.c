@@ -88,7 +88,9 @@ static float lobe(float cosine, float alpha) {
 static void blur_phase(const Blur *blur, int y, int phase) {
     const float faintest = 1e-4F; /* of the peak */
     int width = blur->from.width, repeat = MAX(blur->to.width / width, 1), step = MAX(width / blur->to.width, 1);
-    float latitude = latitude_of(y, blur->to.height), up = sinf(latitude), out = cosf(latitude), total = 0;
+    bool is_pole = y == 0 || y == blur->to.height - 1; /* all of its texels meet at one point, so they must agree */
+    float latitude = is_pole ? (y ? 1 : -1) * (float)M_PI_2 : latitude_of(y, blur->to.height), up = sinf(latitude),
+          out = cosf(latitude), total = 0;
     float turns[SOURCE_WIDTH], least = lobe(1, blur->alpha) * faintest;
     Rgba sums[SOURCE_WIDTH] = {0}, twice[2 * SOURCE_WIDTH];
     for (int x = 0; x < width; x++) turns[x] = cosf(2 * (latitude_of(x, width) - latitude_of(phase, blur->to.width)));
@@ -121,7 +123,7 @@ bool panorama_blur(Texels *blurred, const Texels *panorama, Pool *pool, int thre
     while (panorama->width >> (finest + 1) >= SHARP_WIDTH && finest + 1 < panorama->levels) finest++;
     MipLevel pair[] = {mipmaps_level(panorama, finest), mipmaps_level(blurred, 0)};
     pool_run(pool, threads, pair[1].height, resample_row, pair);
-    mipmaps_finish(blurred, pool, threads);
+    mipmaps_finish(blurred, false, pool, threads);
 
     Texels sources;
     if (!mipmaps_create(&sources, SOURCE_WIDTH, SOURCE_WIDTH / 2, TEXELS_FLOAT, 2, error)) return false;
@@ -129,7 +131,7 @@ bool panorama_blur(Texels *blurred, const Texels *panorama, Pool *pool, int thre
     for (int y = 0; y < coarse.height; y++)
         memcpy(mipmaps_texel(mipmaps_level(&sources, 0), 0, y), mipmaps_texel(coarse, 0, y),
                sizeof(Rgba) * SOURCE_WIDTH);
-    mipmaps_finish(&sources, NULL, 1);
+    mipmaps_finish(&sources, false, NULL, 1);
     for (int number = 1; number < BLUR_LEVELS; number++) {
         float roughness = (float)number / (BLUR_LEVELS - 1);
         Blur blur = {mipmaps_level(&sources, number > 1), mipmaps_level(blurred, number), roughness * roughness};

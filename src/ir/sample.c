@@ -150,32 +150,25 @@ Scalar sample_panorama(const Sampler *sampler, const Scalar direction[3], Scalar
     return sample(&around, uv, level, rgba);
 }
 
-/* The cubic B-spline, for four texels of which the place is `part` of the way from the second to the third. */
-static void spline_weights(Scalar part, Scalar weights[4]) {
-    for (int side = 0; side < 2; side++) {
-        Scalar t = side ? s_sub(s_float(1), part) : part, square = s_mul(t, t);
-        weights[side ? 0 : 3] = s_mul(square, s_scale(t, 1.0 / 6));
-        weights[side ? 2 : 1] = s_fma(square, s_fma(t, s_float(0.5), s_float(-1)), s_float(2.0 / 3));
-    }
+/* A box three texels wide lies wholly over the middle two of four, and over `part` of the last. */
+static Scalar box_sum(const Scalar values[4], Scalar part) {
+    return s_add(s_lerp(values[0], values[3], part), s_add(values[1], values[2]));
 }
 
 Scalar sample_blocked(const Sampler *sampler, const Scalar place[3]) {
     Level level = find_level(sampler, s_int(0));
-    Scalar whole[2], weights[2][4], sum = s_float(0);
+    Scalar whole[2], part[2], rows[4];
     for (int k = 0; k < 2; k++) {
         Scalar at =
             s_clamp(s_sub(place[k], s_float(1.5)), s_float(0), s_max(s_sub(level.size[k], s_float(4)), s_float(0)));
-        whole[k] = s_floor(at);
-        spline_weights(s_sub(at, whole[k]), weights[k]);
+        whole[k] = s_floor(at), part[k] = s_sub(at, whole[k]);
     }
     Scalar index = texel_index(sampler, level, whole);
     for (int row = 0; row < 4; row++) {
-        Scalar across = s_float(0);
-        for (int k = 0; k < 4; k++) {
-            Scalar is_nearer = s_lt(place[2], fetch_channel(sampler, index, row, k, 0));
-            across = s_select(is_nearer, k ? s_add(across, weights[0][k]) : weights[0][k], across);
-        }
-        sum = s_fma(across, weights[1][row], sum);
+        Scalar is_nearer[4];
+        for (int k = 0; k < 4; k++)
+            is_nearer[k] = s_from_bool(s_lt(place[2], fetch_channel(sampler, index, row, k, 0)));
+        rows[row] = box_sum(is_nearer, part[0]);
     }
-    return sum;
+    return s_scale(box_sum(rows, part[1]), 1.0 / 9);
 }

@@ -74,10 +74,11 @@ typedef struct {
     Scalar position[4]; /* or colour */
     Scalar *varyings;   /* by plane */
     Layout layout;
-    ARRAY(TracePoint) points; /* numbered from 1 */
-    int constant_origin[2];   /* the first sites that folded an infinity and a NaN */
-    bool reads_time;          /* or the frame's number, so its picture moves */
-    bool shows;               /* the local that was asked for */
+    ARRAY(TracePoint) points;       /* numbered from 1 */
+    int constant_origin[2];         /* the first sites that folded an infinity and a NaN */
+    bool reads_time;                /* or the frame's number, so its picture moves */
+    bool reads_screen, reads_depth; /* of `world` */
+    bool shows;                     /* the local that was asked for */
     Arena arena;
 } Lifted;
 

@@ -184,6 +184,12 @@ static bool push_choices(Lifter *l, const Outside *table, const Value *key) {
     return false;
 }
 
+static void note_world_field(Lifter *l, const Value *key) {
+    l->lifted->reads_time |= key == name_value(l, "time") || key == name_value(l, "frame");
+    l->lifted->reads_screen |= key == name_value(l, "screen");
+    l->lifted->reads_depth |= key == name_value(l, "depth");
+}
+
 Value *outside_field(Lifter *l, Outside *table, Value *key) {
     if (key->kind == VALUE_OBJECT) return l->nil;
     uint64_t owner = (uint64_t)table->check << 8 | STEP_FIELD;
@@ -198,8 +204,7 @@ Value *outside_field(Lifter *l, Outside *table, Value *key) {
     } else {
         value = finish_read(l, read);
     }
-    l->lifted->reads_time |=
-        table->live == LIVE_WORLD && (key == name_value(l, "time") || key == name_value(l, "frame"));
+    if (table->live == LIVE_WORLD) note_world_field(l, key);
     if (value->kind == VALUE_TEXTURE && key->kind == VALUE_STRING)
         map_set(&l->texture_names, (uintptr_t)value->sampler, 0, key);
     map_set(&l->reads, owner, name, value);

@@ -3,8 +3,8 @@
 #include "base/memory.h"
 #include <cglm/cglm.h>
 
-static const float PIXELS_PER_TEXEL = 1.25F;
-static const float COARSEST = 4;        /* times that, where a finer cascade takes over */
+static const float PIXELS_PER_TEXEL = 1.6F;
+static const float COARSEST = 3;        /* times that, where a finer cascade takes over */
 static const float WIDEST = 2.5F;       /* the tangent of half a view; past it a cube is sharper */
 static const float DEPTH_RATIO = 1e-3F; /* of the nearest caster to the farthest, which floats still tell apart */
 

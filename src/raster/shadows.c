@@ -7,10 +7,23 @@
 enum { VERTICES_PER_JOB = 4096, COARSE_TRIANGLES = 100 };
 
 /* The filter reaches two texels, so a surface is pushed back by as much as it sinks over those. */
-#define CASTER(side)                                                                                                   \
-    { side, TEST_LEQUAL, true, .channels = ALL_CHANNELS, .slope_offset = 2 }
-static const RasterState caster_states[] = {CASTER(CULL_BACK), CASTER(CULL_FRONT), CASTER(CULL_OFF)};
-static const float BIAS_TEXELS = 0.75F; /* on top of that, for where a surface bends */
+#define CASTER(side, texels)                                                                                           \
+    { side, TEST_LEQUAL, true, .channels = ALL_CHANNELS, .slope_offset = (texels) }
+static const RasterState caster_states[] = {CASTER(CULL_BACK, 2), CASTER(CULL_FRONT, 2), CASTER(CULL_OFF, 2)};
+static const float BIAS_TEXELS = 0.9F; /* on top of that, for where a surface bends */
+
+/* That would let light under a thin wall. But the gap shows only from the wall's dark side, where its lit side does
+ * not. So there the wall is not pushed back, and steps towards the light instead. */
+static const RasterState wall_state = CASTER(CULL_OFF, 0);
+static const float WALL_STEP = 2.5F, THIN = 4; /* texels */
+
+/* Of a slab's largest triangle, in the camera's space. */
+typedef struct {
+    vec3 normal, point; /* the normal is zero for another mesh */
+    float thickness;
+    const RasterState *state;
+    vec4 step;
+} Wall;
 
 /* Some vertices of one draw. */
 typedef struct {
@@ -24,6 +37,7 @@ typedef struct {
     ARRAY(Run) runs;
     vec4 *places; /* of the frame's vertices, in the camera's space */
     Extent *extents;
+    Wall *walls;
     mat4 transform; /* from there, for the step in hand */
 } Caster;
 
@@ -72,7 +86,8 @@ static void project_run(void *context, int job, int worker) {
     const Run *run = &caster->runs.at[job];
     for (int k = run->first; k < run->end && !caster->work->frame->draws[run->draw].hidden; k++) {
         vec4 clip;
-        glm_mat4_mulv(caster->transform, caster->places[k], clip);
+        glm_vec4_add(caster->places[k], caster->walls[run->draw].step, clip);
+        glm_mat4_mulv(caster->transform, clip, clip);
         float w = fabsf(clip[3]) < LEAST_W ? LEAST_W : clip[3];
         glm_vec4_divs(clip, w, clip);
         caster->work->positions[k] = (Position){clip[0], clip[1], clip[2], w};
@@ -137,13 +152,65 @@ static bool lies_beside(const Extent *extent, const Crop *crop) {
     return false;
 }
 
+static bool misses_face(const Extent *extent, const Crop *crop, int face) {
+    float ahead =
+        (face % 2 ? -extent->box[0][face / 2] : extent->box[1][face / 2]) * (1 + SHADOW_MARGIN / crop->density);
+    for (int k = 0; k < 3; k++)
+        if (k != face / 2 && (extent->box[0][k] > ahead || extent->box[1][k] < -ahead)) return true;
+    return ahead <= 0;
+}
+
+static Wall find_wall(const Caster *caster, int number) {
+    const Draw *draw = &caster->work->frame->draws[number];
+    vec4 *places = caster->places + caster->work->shares[number].vertex;
+    Wall wall = {.state = draw->state};
+    if (!draw->is_rigid || !draw->mesh->is_slab) return wall;
+    for (const uint32_t *at = draw->mesh->indices; at < draw->mesh->indices + 3 * (size_t)draw->mesh->triangle_count;
+         at += 3) {
+        vec3 first, second, normal;
+        glm_vec3_sub(places[at[1]], places[at[0]], first), glm_vec3_sub(places[at[2]], places[at[0]], second);
+        glm_vec3_cross(first, second, normal);
+        if (glm_vec3_norm2(normal) > glm_vec3_norm2(wall.normal))
+            glm_vec3_copy(normal, wall.normal), glm_vec3_copy(places[at[0]], wall.point);
+    }
+    make_unit(wall.normal);
+    for (int k = 0; k < draw->mesh->vertex_count; k++)
+        wall.thickness =
+            fmaxf(wall.thickness, fabsf(glm_vec3_dot(places[k], wall.normal) - glm_vec3_dot(wall.point, wall.normal)));
+    return wall;
+}
+
+/* `light` is where it is, or the way to it with a w of 0. */
+static const RasterState *place_wall(Wall *wall, const Viewpoint *eye, vec4 light, float density) {
+    vec3 to_light;
+    glm_vec3_copy(light, to_light);
+    glm_vec3_muladds(wall->point, -light[3], to_light);
+    float texel = glm_vec3_norm(to_light) / density, lit_side = glm_signf(glm_vec3_dot(wall->normal, to_light));
+    float seen_side = eye->is_orthographic ? wall->normal[2] : -glm_vec3_dot(wall->normal, wall->point);
+    bool hides_gap = lit_side * seen_side < 0 && wall->thickness < THIN * texel;
+    glm_vec3_scale(wall->normal, hides_gap ? lit_side * (WALL_STEP * texel - wall->thickness / 2) : 0, wall->step);
+    return hides_gap ? &wall_state : wall->state;
+}
+
+static void choose_casters(Caster *caster, Shadow *shadow, const Crop *crop, int view) {
+    const Frame *frame = caster->work->frame;
+    mat4 from_light;
+    glm_mul(shadow->to_light, caster->eye->to_world, from_light);
+    glm_inv_tr(from_light);
+    for (int k = 0; k < frame->draw_count; k++) {
+        Draw *draw = &frame->draws[k];
+        draw->hidden = !draw->casts || (shadow->is_directional && lies_beside(&caster->extents[k], crop)) ||
+                       (shadow->views == CUBE_FACES && misses_face(&caster->extents[k], crop, view));
+        draw->state =
+            place_wall(&caster->walls[k], caster->eye, from_light[shadow->is_directional ? 2 : 3], crop->density);
+    }
+}
+
 /* Moves the vertices into one view, and gives the frame that draws it. */
 static Frame enter_view(Caster *caster, Pool *pool, Shadow *shadow, int view, Rows map) {
     const Crop *crop = &shadow->crops[shadow->views == CUBE_FACES ? 0 : view];
     Frame frame = *caster->work->frame;
-    for (int k = 0; k < frame.draw_count; k++)
-        frame.draws[k].hidden =
-            !frame.draws[k].casts || (shadow->is_directional && lies_beside(&caster->extents[k], crop));
+    choose_casters(caster, shadow, crop, view);
     mat4 projection, turn = GLM_MAT4_IDENTITY_INIT;
     projection_for(shadow, crop, projection);
     if (shadow->views == CUBE_FACES) turn_to_face(view, turn);
@@ -179,8 +246,10 @@ FrameResult shadows_cast(Raster *raster, Pool *pool, const Frame *frame, Casting
     caster.places = raster_spare_positions(raster);
     if (!caster.places) return fail(error, "not enough memory for the frame's shadows"), FRAME_FAILED;
     caster.extents = memory_zeroed((size_t)frame->draw_count + 1, sizeof(Extent));
+    caster.walls = memory_zeroed((size_t)frame->draw_count + 1, sizeof(Wall));
     cut_runs(&caster);
     each_run(&caster, pool, unproject_run);
+    for (int k = 0; k < frame->draw_count; k++) caster.walls[k] = find_wall(&caster, k);
     for (int k = 0; k < casting->count && result == FRAME_DONE; k++) {
         Shadow *shadow = &casting->shadows[k];
         shadow_aim(shadow, caster.eye);
@@ -193,5 +262,6 @@ FrameResult shadows_cast(Raster *raster, Pool *pool, const Frame *frame, Casting
     }
     free(caster.runs.at);
     free(caster.extents);
+    free(caster.walls);
     return result;
 }
