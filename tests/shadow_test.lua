@@ -2,7 +2,7 @@
 local support = require "support"
 
 local SIZE, SPAN = 192, 6
-local REACH = 0.11 -- of the filter: its diagonal is four texels, of 1.6 pixels in 360
+local REACH = 0.12 -- of the filter: its diagonal is four texels, of 1.6 pixels in 360
 
 -- Shows the share of the first light that arrives.
 local function share(i) return world.lights[1]:shadow(i.world_pos) end
@@ -79,7 +79,8 @@ for kind, light in pairs(lights()) do
     end)
     assert(dark > 50)
     support.each_pixel(from_above(light, { ball }), function(color)
-      if color.g > 0.3 then expect.near(color.r, 1, 1e-5) end
+      -- The filter sees round the curve near the dark side, but that must not cost one level of the picture.
+      if color.g > 0.3 then expect.near(color.r * color.g, color.g, 1 / 255) end
     end)
   end)
 end

@@ -49,12 +49,12 @@ end
 
 ---@param path string
 ---@return string path with its links followed
-local function destination(path)
+function sinks.destination(path)
   local kind, real = native.stat(path), native.real_path(path)
-  if kind and kind ~= "file" then error(path .. ": cannot write a picture over a folder or a device", 0) end
+  if kind and kind ~= "file" then error(path .. ": cannot write over a folder or a device", 0) end
   for input in pairs(real and files.project and files.project.watch.seen or {}) do
     if native.real_path(input) == real then
-      error(path .. ": the picture would overwrite a file that it is made from", 0)
+      error(path .. ": that would overwrite a file that it is made from", 0)
     end
   end
   return real or path
@@ -70,10 +70,10 @@ local function pictures(output, frames)
   end
   if digits then insist(files.make_folders(paths.folder(output))) end
   check_folder(output)
-  destination(output)
+  sinks.destination(output)
   local is_hdr = paths.extension(output) == "hdr"
   local function put(image, number)
-    insist(native.save_image(image, destination(digits and before .. digits:format(number) .. after or output), is_hdr))
+    insist(native.save_image(image, sinks.destination(digits and before .. digits:format(number) .. after or output), is_hdr))
   end
   return { put = put, wants_floats = is_hdr }
 end
@@ -83,7 +83,7 @@ end
 ---@return Sink
 local function video(output, fps)
   check_folder(output)
-  destination(output)
+  sinks.destination(output)
   local encoder
   local function check(done, problem) return done or error(("%s: %s"):format(output, problem), 0) end
   local function start(image)
@@ -91,7 +91,7 @@ local function video(output, fps)
     for word in line:format(image.width, image.height, fps, VIDEO_OPTIONS[paths.extension(output)]):gmatch "%S+" do
       words[#words + 1] = word
     end
-    destination(output)
+    sinks.destination(output)
     local _ <close> = encoder -- of a recording that failed
     encoder = check(native.start_video(table.unpack(words)))
   end
@@ -99,7 +99,7 @@ local function video(output, fps)
     if number == 0 then start(image) end
     check(native.feed_video(encoder, native.image_bytes(image)))
   end
-  return { put = put, finish = function() check(native.finish_video(encoder, destination(output))) end }
+  return { put = put, finish = function() check(native.finish_video(encoder, sinks.destination(output))) end }
 end
 
 ---@param output string

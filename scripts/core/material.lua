@@ -1,6 +1,7 @@
 -- Materials. One stays a plain table that scripts may change, so it is read again for every frame.
 local native = require "native"
 local errors = require "core.errors"
+local paths = require "core.paths"
 local properties = require "core.properties"
 local stages = require "core.stages"
 local state = require "core.state"
@@ -182,6 +183,45 @@ function material.coerce(self, name, value, place)
   local coerced, problem = properties.coerce(self.properties or {}, name, value, place)
   if coerced == nil then errors.raise_at(errors.field_place(place or errors.caller(), name), "%s", problem) end
   return coerced
+end
+
+---@type table<Material, table<string, integer>>
+local offsets = setmetatable({}, { __mode = "k" })
+
+--- A table has no order, so this looks for where each name is given its value in the text.
+---@param used Material
+---@return string[]
+function material.property_names(used)
+  local names, place = native.keys(used.properties or {}), material.places[used]
+  if not offsets[used] then
+    local lines = place and errors.lines(place.source) or {}
+    local function code_from(line) return (table.concat(lines, "\n", line):gsub("%-%-[^\n]*", "")) end
+    local text = (code_from(place and place.line or 1):match "properties%s*=(.*)" or "") .. code_from(1)
+    offsets[used] = {}
+    local pattern = "()([%w_]+)[\"']?%]?%s*=[^=]"
+    if place and paths.extension(place.source) == "shader" then
+      text, pattern = table.concat(lines, "\n"), '()([%w_]+)%s*%(%s*"'
+    end
+    for at, name in text:gmatch(pattern) do
+      offsets[used][name] = offsets[used][name] or at
+    end
+  end
+  local at = offsets[used]
+  table.sort(names, function(a, b)
+    if at[a] == at[b] then return a < b end
+    return (at[a] or math.huge) < (at[b] or math.huge)
+  end)
+  return names
+end
+
+---@param self Material
+---@return table<string, Choice>
+function material.choices(self)
+  local choices = {}
+  for name, declared in pairs(self.properties or {}) do
+    choices[name] = properties.is_choice(declared) and declared or nil
+  end
+  return choices
 end
 
 --- The pass and material behind each compiled form.

@@ -2,7 +2,6 @@
 local native = require "native"
 local material = require "core.material"
 local mesh = require "core.mesh"
-local properties = require "core.properties"
 local state = require "core.state"
 local world = require "core.world"
 
@@ -25,7 +24,7 @@ local plan = {}
 ---@param program Program
 ---@param view View?
 ---@return userdata
-local function shaders_of(used, program, view)
+function plan.shaders_of(used, program, view)
   local key = view and view.key or ""
   if not program.shaders[key] then
     local functions = view and view.wrap(program.vertex, program.fragment)
@@ -84,7 +83,7 @@ end
 ---@return table
 function plan.of(used, forced, own, rules)
   local made =
-    { defaults = material.values(used, forced), values = material.values(used, forced), forced = forced, choices = {} }
+    { defaults = material.values(used, forced), values = material.values(used, forced), forced = forced, choices = material.choices(used) }
   local states, programs = material.passes(used, own and material.values(used, own, forced) or made.defaults)
   for _, pass in ipairs(states) do
     made.follows_properties = made.follows_properties or pass.follows_properties
@@ -100,14 +99,11 @@ function plan.of(used, forced, own, rules)
         fields[name] = rules.provide(pass.queue, name)
       end
       made[#made + 1] = setmetatable({
-        shaders = shaders_of(used, program, rules.view),
+        shaders = plan.shaders_of(used, program, rules.view),
         world = world.for_pass(lamp, fields, program.reads),
         is_rigid = not program.given.vertex,
       }, { __index = pass })
     end
-  end
-  for name, declared in pairs(used.properties or {}) do
-    made.choices[name] = properties.is_choice(declared) and declared or nil
   end
   made.mesh = used.screen and mesh.named "quad" or nil
   return made

@@ -5,21 +5,26 @@ local spelling = require "core.spelling"
 
 local state = {}
 
+--- What each number stands for.
+---@type table<string, table<integer, string>>
+state.names = {}
+
+---@param kind string
 ---@param ... string
 ---@return table<string, integer>
-local function numbered(...)
+local function numbered(kind, ...)
   local numbers = {}
+  state.names[kind] = table.move({ ... }, 1, select("#", ...), 0, {})
   for k, name in ipairs { ... } do
     numbers[name] = k - 1
   end
   return numbers
 end
 
-local CULLS = numbered("back", "front", "off")
-local TESTS = numbered("never", "less", "equal", "lequal", "greater", "notequal", "gequal", "always")
-local EQUATIONS = numbered("add", "subtract", "reverse_subtract", "min", "max")
-local FACTORS = numbered(
-  "zero",
+local CULLS = numbered("cull", "back", "front", "off")
+local TESTS = numbered("test", "never", "less", "equal", "lequal", "greater", "notequal", "gequal", "always")
+local EQUATIONS = numbered("equation", "add", "subtract", "reverse_subtract", "min", "max")
+local FACTORS = numbered("factor", "zero",
   "one",
   "src_color",
   "one_minus_src_color",
@@ -39,11 +44,11 @@ local BLENDS = {
   multiply = { "dst_color", "zero" },
 }
 
-local STENCIL_OPS = numbered("keep", "zero", "replace", "incr", "decr", "invert", "incr_wrap", "decr_wrap")
+local STENCIL_OPS = numbered("stencil", "keep", "zero", "replace", "incr", "decr", "invert", "incr_wrap", "decr_wrap")
 local STENCIL_FIELDS = errors.set("ref", "test", "pass", "fail", "depth_fail", "read_mask", "write_mask")
 local BLEND_FIELDS = { true, true, true, alpha = true }
 local LIGHTS = errors.set("all", "other")
-local DEPTH_UNIT = 2 ^ -23 -- the least that is sure to tell two depths apart
+state.DEPTH_UNIT = 2 ^ -23 -- the least that is sure to tell two depths apart
 
 --- Each may also be a function of the properties.
 state.fields = errors.set(
@@ -180,7 +185,7 @@ function state.read(given, is_screen, values)
     depth_test = check:option("depth_test", is_screen and "always" or "lequal", TESTS),
     depth_write = check:get("depth_write", not blend and not is_screen, "boolean"),
     slope_offset = factor,
-    depth_offset = units * DEPTH_UNIT,
+    depth_offset = units * state.DEPTH_UNIT,
     color = blend and blending(check, blend) or nil,
     alpha = blend and blending(check, blend.alpha or blend) or nil,
     channels = channels(check),

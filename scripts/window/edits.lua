@@ -1,9 +1,7 @@
 -- The values that the user has given to properties. One lasts until its default or its type is edited.
 local native = require "native"
-local errors = require "core.errors"
 local material = require "core.material"
 local objects = require "window.objects"
-local paths = require "core.paths"
 local properties = require "core.properties"
 local scene = require "core.scene"
 local texture = require "core.texture"
@@ -139,35 +137,6 @@ function Edits:set(shot, number, name, value)
   self.by_object[key] = next(edits) and edits or nil
 end
 
----@type table<Material, table<string, integer>>
-local offsets = setmetatable({}, { __mode = "k" })
-
---- A table has no order, so this looks for where each name is given its value in the text.
----@param used Material
----@return string[]
-local function names_in_order(used)
-  local names, place = native.keys(used.properties or {}), material.places[used]
-  if not offsets[used] then
-    local lines = place and errors.lines(place.source) or {}
-    local function code_from(line) return (table.concat(lines, "\n", line):gsub("%-%-[^\n]*", "")) end
-    local text = (code_from(place and place.line or 1):match "properties%s*=(.*)" or "") .. code_from(1)
-    offsets[used] = {}
-    local pattern = "()([%w_]+)[\"']?%]?%s*=[^=]"
-    if place and paths.extension(place.source) == "shader" then
-      text, pattern = table.concat(lines, "\n"), '()([%w_]+)%s*%(%s*"'
-    end
-    for at, name in text:gmatch(pattern) do
-      offsets[used][name] = offsets[used][name] or at
-    end
-  end
-  local at = offsets[used]
-  table.sort(names, function(a, b)
-    if at[a] == at[b] then return a < b end
-    return (at[a] or math.huge) < (at[b] or math.huge)
-  end)
-  return names
-end
-
 ---@param shot Take
 ---@param number integer
 ---@return Field[]
@@ -182,7 +151,7 @@ function Edits:fields(shot, number)
     if done and value ~= nil and coerced ~= nil then return coerced end
     return properties.default(used.properties[name])
   end
-  for k, name in ipairs(names_in_order(used)) do
+  for k, name in ipairs(material.property_names(used)) do
     fields[k] = {
       name = name,
       declared = used.properties[name],

@@ -49,6 +49,7 @@ int api_open(lua_State *L) {
     open_models(L);
     open_unity(L);
     open_passes(L, runtime);
+    open_listings(L);
     open_drawing(L, runtime);
     return 1;
 }

@@ -22,6 +22,7 @@ void ir_destroy(Ir *ir) {
     free(ir->lanes.at);
     free(ir->uniforms.at);
     free(ir->tables.at);
+    free((void *)ir->calls.at);
     free(ir);
 }
 
@@ -36,11 +37,12 @@ static Scalar append(Ir *ir, Node model) {
     Node *node = arena_copy(&ir->arena, &model, sizeof model);
     node->ir = ir;
     node->site = ir->site;
+    node->serial = ++ir->made;
     if (node->stage == STAGE_LANE) {
         node->id = ir->lanes.count;
         node->scope = ir->scope;
         PUSH(ir->lanes, node);
-        ir->work += node->op <= OP_QUAD && node->type != TYPE_BOOL;
+        ir->work += node->op == OP_CALL || (node->op <= OP_QUAD && node->type != TYPE_BOOL);
     } else {
         node->id = ir->uniforms.count;
         PUSH(ir->uniforms, node);
@@ -75,16 +77,18 @@ static bool comes_first(const Node *a, const Node *b) {
 }
 
 Scalar ir_apply(Op op, Scalar a, Scalar b, Scalar c) {
-    bool swap = commutes(op) && !comes_first(a.node, b.node);
+    const Ir *ir = a.node->ir ? a.node->ir : b.node->ir ? b.node->ir : c.node->ir;
+    bool as_written = ir->is_verbatim && (a.node->type == TYPE_FLOAT || op == OP_IMUL);
+    bool swap = commutes(op) && !as_written && (ir->is_verbatim ? s_is_known(a) : !comes_first(a.node, b.node));
     Node model = {.op = op, .type = result_type(op, b), .in = {swap ? b : a, swap ? a : b, c}};
     Scalar simpler = a;
-    if (simplify(op, model.in, &simpler)) return simpler;
+    if (!as_written && simplify(op, model.in, &simpler)) return simpler;
     for (int k = 0; k < COUNT_OF(model.in); k++) {
         model.stage = MAX(model.stage, model.in[k].node->stage);
         if (model.in[k].node->ir) model.ir = model.in[k].node->ir;
     }
     assert(model.ir);
-    if (model.stage == STAGE_LANE && op >= OP_SIN && op <= OP_MOD) return approximate(op, a, b);
+    if (!as_written && model.stage == STAGE_LANE && op >= OP_SIN && op <= OP_MOD) return approximate(op, a, b);
     if (model.type == TYPE_INT) {
         model.range = range_of(op, model.in);
         if (model.range.low == model.range.high) return s_int(model.range.low);
@@ -137,6 +141,14 @@ Scalar ir_quad(Scalar value, int pattern) {
 
 void ir_effect(Ir *ir, Op op, int detail, Scalar a, Scalar b) { append(ir, draft(op, TYPE_BOOL, detail, a, b)); }
 
+Scalar ir_marker(Ir *ir, Op op, Type type, int detail, Range range) {
+    Node model = draft(op, type, detail, s_bool(false), s_bool(false));
+    model.range = range;
+    return append(ir, model);
+}
+
+Scalar ir_shared(Ir *ir, Node model) { return share(ir, model); }
+
 void ir_open_region(Ir *ir, Scalar lanes) {
     ir->scope = append(ir, draft(OP_REGION, TYPE_BOOL, 0, lanes, s_bool(false))).node;
 }
@@ -148,7 +160,7 @@ static void close_scope(Ir *ir, Op end) {
 }
 
 void ir_close_region(Ir *ir) {
-    assert(ir->scope && ir->scope->op == OP_REGION);
+    assert(ir->scope && ir->scope->op != OP_LOOP);
     close_scope(ir, OP_END);
 }
 

@@ -44,6 +44,7 @@ struct Node {
     int detail; /* see ops.h */
     int site;   /* where in the source it was made; the numbers are the builder's own */
     int note;   /* the builder's own */
+    int serial; /* the order in which all nodes were made */
     bool closed, dropped;
     Scalar in[3];
     Range range; /* of an integer */
@@ -62,6 +63,9 @@ struct Ir {
     ARRAY(Node *) lanes;
     ARRAY(Node *) uniforms; /* hoisted out of every scope, and kept by a rollback */
     ARRAY(IrTable) tables;
+    bool is_verbatim; /* for printing rather than running: nothing is lowered or reordered */
+    ARRAY(struct IrCall *) calls;
+    int made; /* nodes, those rolled back too */
     Map shared;
     Node *scope;
     int site;
@@ -111,6 +115,10 @@ Scalar ir_input(Ir *ir, int plane);
 Scalar ir_lookup(const Scalar *items, int count, Scalar index);
 Scalar ir_quad(Scalar value, int pattern);
 void ir_effect(Ir *ir, Op op, int detail, Scalar a, Scalar b);
+
+/* For verbatim.c. A marker is a lane's, and has no operands. */
+Scalar ir_marker(Ir *ir, Op op, Type type, int detail, Range range);
+Scalar ir_shared(Ir *ir, Node model);
 
 void ir_open_region(Ir *ir, Scalar lanes);
 void ir_close_region(Ir *ir);

@@ -80,6 +80,10 @@ OP(WORD, INT, 2, 0, word_at(a.u + 4 * b.u))
 /* From here on a node means more than its operands. */
 OP(LOOKUP, ANY, 1, 16, 0)  /* item a of table `detail`, or some item where a is out of range */
 OP(QUAD, ANY, 1, 1, 0)     /* each lane k of a quad takes a from the lane in bits 2k and 2k + 1 of `detail` */
+OP(CALL, BOOL, 0, 0, 0)    /* `detail` among the calls; this and the next three are only in an IR that is verbatim */
+OP(PART, ANY, 1, 0, 0)     /* component `detail` of what call a gives */
+OP(ROUTINE, BOOL, 0, 0, 0) /* what stands before its END is routine `detail`, and runs only where that is called */
+OP(PARAMETER, ANY, 0, 0, 0)
 OP(UNIFORM, ANY, 0, 0, 0)  /* filled in from outside, for a frame or a draw */
 OP(INPUT, FLOAT, 0, 1, 0)  /* plane `detail` */
 OP(REGION, BOOL, 1, 0, 0)  /* what stands before its END matters only to the lanes in a, and may be skipped */

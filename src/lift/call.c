@@ -37,10 +37,11 @@ static void differentiate(Lifter *l, Call *call) {
 
 static void trace_texture(Lifter *l, const Call *call, Value *uv) {
     const Sampler *sampler = call->arguments[0].sampler;
-    const Value *name = map_get(&l->texture_names, (uintptr_t)sampler, 0);
     Pack facts = PACK(uv, scalar_value(l, call->level), operand_value(l, &call->result));
-    trace_call(l, TRACE_TEXTURE, name ? name->text : NULL, facts, NULL);
+    trace_call(l, TRACE_TEXTURE, map_get(&l->names, (uintptr_t)sampler, 0), facts, NULL);
 }
+
+static bool is_derivative(const Intrinsic *intrinsic) { return intrinsic->differentiates == 1; }
 
 static Pack intrinsic_case(Lifter *l, Pack arguments, const void *intrinsic) {
     Call call;
@@ -49,9 +50,11 @@ static Pack intrinsic_case(Lifter *l, Pack arguments, const void *intrinsic) {
     if (call.count > MAX_OPERANDS) return pack_of(l, raise_here(l, "too many arguments"));
     for (int k = 0; k < call.count; k++) value_operand(l, arguments.at[k], &call.arguments[k]);
     if (!intrinsic_check(&call)) return pack_of(l, raise_here(l, call.error.message));
+    if (l->ir->is_verbatim && (l->request->kind == SHADER_FRAGMENT || !is_derivative(call.intrinsic)) && verbatim_apply(l->ir, &call))
+        return pack_of(l, operand_value(l, &call.result));
     if (call.intrinsic->differentiates) differentiate(l, &call);
     if (!intrinsic_apply(&call)) return pack_of(l, raise_here(l, call.error.message));
-    if (call.intrinsic->takes[0] == 't') trace_texture(l, &call, arguments.at[1]);
+    if (call.intrinsic->takes[0] == 't' && call.intrinsic != &shadow_lookup) trace_texture(l, &call, arguments.at[1]);
     if (call.intrinsic->gives == GIVES_VALUE) return pack_of(l, operand_value(l, &call.result));
     if (l->request->kind != SHADER_FRAGMENT) return pack_of(l, raise_here(l, "only a fragment function can discard"));
     Guard discarded = both(l, l->lanes, where(l, call.result.at[0]));
@@ -81,7 +84,9 @@ static bool may_recurse(Lifter *l, const Proto *proto) {
 }
 
 static Pack call_lua(Lifter *l, Value *function, Proto *proto, Pack arguments) {
-    return may_recurse(l, proto) ? run_function(l, function, proto, arguments) : (Pack){0};
+    Pack results = {0};
+    if (call_routine(l, function, proto, arguments, &results)) return results;
+    return may_recurse(l, proto) ? run_function(l, function, proto, arguments) : results;
 }
 
 static Pack call_outside(Lifter *l, Value *function, Pack arguments) {

@@ -226,6 +226,7 @@ static Value *rebuild_parts(Carry *carry, const Form *form) {
         else if (form->varying >> k & 1)
             value->part[k] = take_part(carry);
     }
+    note_bundle(carry->l, NULL, 0, value);
     return value;
 }
 
@@ -267,6 +268,7 @@ static Value *latch_case(Carry *carry, Case c, Scalar leaving) {
     value->flag = latch_guard(l, value->flag, c.guard, leaving);
     for (int k = 0; k < part_count(value); k++)
         if (value->part[k].node) value->part[k] = ir_latch(l->ir, leaving, value->part[k]);
+    note_bundle(l, NULL, 0, value);
     return value->kind == VALUE_NUMBER ? number_value(l, value->flag, value->part[AS_FLOAT], value->part[AS_INTEGER])
                                        : value;
 }

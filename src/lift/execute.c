@@ -66,8 +66,10 @@ static Pack get_all(Lifter *l, int first, int count) {
 /* A cell; or, for an upvalue from outside the shader, its value, which nothing can change. */
 static Value *upvalue(Lifter *l, int index) {
     const Value *function = l->frame->function;
-    if (function->kind == VALUE_OUTSIDE) return outside_step(l, function->outside, STEP_UPVALUE, index + 1);
-    return read_slot(l, function->object, integer(l, index));
+    if (function->kind != VALUE_OUTSIDE) return read_slot(l, function->object, integer(l, index));
+    Value *value = outside_step(l, function->outside, STEP_UPVALUE, index + 1);
+    note_name(l, value, l->frame->proto->captures[index].name);
+    return value;
 }
 
 static void set_upvalue(Lifter *l, int index, Value *value) {
@@ -114,6 +116,7 @@ static void refuse_closing(Lifter *l, Value *value) {
 
 static void iterate(Lifter *l, const Instruction *i) {
     Value **state = &l->frame->registers[i->a];
+    l->indexings++;
     refuse_closing(l, state[3]);
     Pack results = call(l, state[0], PACK(state[1], state[2]));
     park(l, i->target, where_kind(l, pack_get(l, results, 0), VALUE_NIL));
@@ -141,10 +144,18 @@ static void take_method(Lifter *l, const Instruction *i) {
     set(l, i->a, method);
 }
 
+static void get_field(Lifter *l, const Instruction *i) {
+    Value *container = get(l, i->b), *key = get(l, i->c);
+    l->indexings += key->kind == VALUE_NUMBER;
+    set(l, i->a, get_index(l, container, key));
+}
+
 static void set_field(Lifter *l, const Instruction *i) {
     Value *key = get(l, i->b), *value = get(l, i->c);
+    l->indexings += key->kind == VALUE_NUMBER;
     set_index(l, get(l, i->a), key, value);
     trace_assignment(l, i->a, key, value);
+    if (key->kind == VALUE_STRING) note_bundle(l, key->text, 1, value);
 }
 
 void execute(Lifter *l, const Instruction *i) {
@@ -157,7 +168,7 @@ void execute(Lifter *l, const Instruction *i) {
     case BC_SET_UPVALUE: set_upvalue(l, i->index, get(l, i->b)); break;
     case BC_GET_GLOBAL: set(l, i->a, get_index(l, unboxed(l, upvalue(l, i->index)), get(l, i->c))); break;
     case BC_SET_GLOBAL: set_index(l, unboxed(l, upvalue(l, i->index)), get(l, i->b), get(l, i->c)); break;
-    case BC_GET: set(l, i->a, get_index(l, get(l, i->b), get(l, i->c))); break;
+    case BC_GET: get_field(l, i); break;
     case BC_SET: set_field(l, i); break;
     case BC_NEW_TABLE: set(l, i->a, new_object(l, OBJECT_TABLE, NULL)->self); break;
     case BC_SELF: take_method(l, i); break;

@@ -85,7 +85,7 @@ static int run(lua_State *L) {
 }
 
 static void release_lifter(Lifter *l) {
-    Map *maps[] = {&l->strings, &l->slots, &l->reads, &l->aliases, &l->lists, &l->loops, &l->texture_names};
+    Map *maps[] = {&l->strings, &l->slots, &l->reads, &l->aliases, &l->lists, &l->loops, &l->names, &l->routines};
     for (int k = 0; k < COUNT_OF(maps); k++) map_release(maps[k]);
     guards_release(&l->guards);
     free(l->regions.at);
@@ -96,6 +96,7 @@ static void release_lifter(Lifter *l) {
 /* A refusal unwinds as a Lua error, so the work is done in a protected call, which has a stack of its own. */
 static void attempt(lua_State *L, const LiftRequest *outer, Lifted *lifted, bool freezes) {
     *lifted = (Lifted){ir_create(), .binding.decodes = outer->decodes};
+    lifted->ir->is_verbatim = outer->inspection && outer->inspection->form != FORM_LOWERED;
     lifted->varyings = NEW(&lifted->arena, Scalar, MAX_PLANES);
     LiftRequest request = *outer;
     Lifter l = {L, &request, lifted, lifted->ir, .freezes = freezes, .lanes = ALWAYS, .oldest_grown = INT_MAX};
@@ -141,6 +142,8 @@ void lifted_release(lua_State *L, Lifted *lifted, int owner) {
     layout_release(&lifted->layout);
     free(lifted->traps.at);
     free(lifted->points.at);
+    free(lifted->bundles.at);
+    free(lifted->routines.at);
     arena_release(&lifted->arena);
     *lifted = (Lifted){0};
 }

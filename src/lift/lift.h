@@ -1,6 +1,7 @@
 /* Turns a Lua closure into IR by running its bytecode on values that may be known, uniform or a lane's own. */
 #pragma once
 
+#include "ir/operand.h"
 #include "lift/binding.h"
 #include "lift/layout.h"
 
@@ -26,11 +27,12 @@ typedef struct {
     bool overrun; /* of a loop's budget */
 } Trap;
 
-/* What the debugger wants of a function. */
+/* What the debugger or the exporter wants of a function. */
 typedef struct {
     bool traces;       /* every local, print and texture read, as OP_TRACE */
     const char *shown; /* or the last value of one local, for the builtin "shown" */
     int shown_line;    /* as it is assigned there; 0 for anywhere */
+    enum { FORM_LOWERED, FORM_VERBATIM, FORM_OUTLINED } form; /* of the IR; the last also keeps loops and functions */
 } Inspection;
 
 /* A call's arguments come before it. A line is not traced: it is the site of the nodes made there. */
@@ -46,6 +48,21 @@ typedef struct {
     int function;  /* the check that read the function which spells a text */
     uint64_t path; /* a hash of the calls that led here */
 } TracePoint;
+
+/* Scalars that are one value in the source. */
+typedef struct {
+    const char *name; /* or NULL */
+    int rank;         /* of the name: 1 for a parameter or a field, 2 for a local of ours, and 3 for one of the user's */
+    Operand value;
+} Bundle;
+
+/* A function that was lifted once for all its calls. */
+typedef struct {
+    const char *name;
+    Bundle *parameters;
+    int count;
+    Operand result;
+} Routine;
 
 /* What lifting one function has taught so far. All zeros to begin with. */
 typedef struct {
@@ -75,6 +92,8 @@ typedef struct {
     Scalar *varyings;   /* by plane */
     Layout layout;
     ARRAY(TracePoint) points;       /* numbered from 1 */
+    ARRAY(Bundle) bundles;    /* these two only for a verbatim IR */
+    ARRAY(Routine) routines;
     int constant_origin[2];         /* the first sites that folded an infinity and a NaN */
     bool reads_time;                /* or the frame's number, so its picture moves */
     bool reads_screen, reads_depth; /* of `world` */

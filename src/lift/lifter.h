@@ -4,6 +4,7 @@
 
 #include "ir/intrinsic.h"
 #include "ir/scalar.h"
+#include "ir/verbatim.h"
 #include "lift/bytecode.h"
 #include "lift/guard.h"
 #include "lift/lift.h"
@@ -135,7 +136,9 @@ struct Lifter {
     int rolled_loops;                   /* that are open */
     int oldest_grown;                   /* the least serial of a table that has got a new key that is a known number */
     int guess_traps[GUESS_KINDS];
-    Map strings, slots, reads, aliases, lists, loops, texture_names;
+    Map strings, slots, reads, aliases, lists, loops, routines;
+    Map names;        /* the key or the upvalue that each texture or function was last reached by */
+    int indexings;    /* by a number, so far */
     Object *shown; /* a cell for the local that the debugger shows */
     Value *nil, *absent, *metatable_key, *support;
 };
@@ -295,6 +298,12 @@ void trace_upvalue(Lifter *l, int index, Value *value);
 void trace_constant(Lifter *l, const Value *value);
 int trace_call(Lifter *l, TraceRole role, const char *name, Pack arguments,
                const Value *function); /* gives its point */
+
+/* outline.c: these do nothing unless the IR is verbatim. */
+static inline bool keeps_outline(const Lifter *l) { return l->ir->is_verbatim && l->request->inspection->form == FORM_OUTLINED; }
+void note_bundle(Lifter *l, const char *name, int rank, Value *value);
+void note_name(Lifter *l, const Value *value, const char *name);
+bool call_routine(Lifter *l, Value *function, Proto *proto, Pack arguments, Pack *results); /* or else inline it */
 
 /* sweep.c, with execute.c for single instructions, loop.c for loops and counting.c for the numeric for */
 

@@ -56,9 +56,11 @@ static Edge *run_trip(Lifter *l, const Loop *loop) {
 }
 
 static bool unroll(Lifter *l, const Loop *loop) {
-    int steps = l->steps, uncertain = 0;
+    int steps = l->steps, indexings = l->indexings, made = l->ir->made, uncertain = 0, trips = 0;
     for (Guard before = l->lanes;; before = l->lanes) {
         Edge *again = run_trip(l, loop);
+        /* For a reader, a loop that computes something and goes through no list is better as a loop. */
+        if (++trips == 2 && keeps_outline(l) && l->indexings == indexings && l->ir->made > made && again) return false;
         if (!again) return true;
         resume(l, again, loop->body);
         uncertain += l->lanes != before;
@@ -98,6 +100,7 @@ static void open_loop(Carry *carry, const Loop *loop, int trap) {
     PUSH(l->regions, l->lanes);
     for (Root *root = loop->roots; root; root = root->next) {
         root->at_head = rebuild(carry, root->shape);
+        if (!root->slot && l->ir->is_verbatim) trace_assignment(l, root->reg, NULL, root->at_head);
         if (root->slot)
             write_slot(l, root->slot->owner, root->slot->key, root->at_head, l->lanes);
         else

@@ -18,8 +18,8 @@ static bool guesses_small(const Lifter *l, Scalar value) {
 Value *whole_number(Lifter *l, Scalar whole) {
     if (!guesses_small(l, whole)) return number_value(l, where(l, fits_integer(whole)), whole, s_op1(OP_TO_INT, whole));
     Scalar integer = s_to_int32(whole);
-    check_guess(l, GUESS_SMALL_FLOORS, where(l, s_ieq(integer, s_int(INT32_MIN))));
-    return scalar_value(l, s_assume(integer, FLOORED));
+    if (!l->ir->is_verbatim) check_guess(l, GUESS_SMALL_FLOORS, where(l, s_ieq(integer, s_int(INT32_MIN))));
+    return scalar_value(l, s_assume(integer, l->ir->is_verbatim ? RANGE_MODEST : FLOORED));
 }
 
 Scalar exact_integer(Lifter *l, Value *number, Guard *exists) {

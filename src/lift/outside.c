@@ -36,6 +36,7 @@ static Value *uniform_number(Lifter *l, const Outside *read, const Value *now) {
     int64_t integer = 0;
     bool is_integer = known_integer(now, &integer), small = range_within((Range){integer, integer}, RANGE_SMALL);
     Range range = small ? RANGE_SMALL : RANGE_ALL;
+    if (l->ir->is_verbatim) is_integer &= read->live == LIVE_WORLD, range = RANGE_MODEST;
     if (read->live == LIVE_WORLD || (read->live && !is_integer)) {
         expect(l, read, is_integer ? EXPECT_INTEGER : EXPECT_FLOAT, small);
         return scalar_value(l, uniform(l, read, is_integer ? TYPE_INT : TYPE_FLOAT, range));
@@ -205,8 +206,7 @@ Value *outside_field(Lifter *l, Outside *table, Value *key) {
         value = finish_read(l, read);
     }
     if (table->live == LIVE_WORLD) note_world_field(l, key);
-    if (value->kind == VALUE_TEXTURE && key->kind == VALUE_STRING)
-        map_set(&l->texture_names, (uintptr_t)value->sampler, 0, key);
+    if (key->kind == VALUE_STRING) note_name(l, value, key->text);
     map_set(&l->reads, owner, name, value);
     return value;
 }

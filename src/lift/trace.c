@@ -72,10 +72,13 @@ static void trace_value(Lifter *l, TracePoint point, Value *value, Guard lanes, 
 
 static bool in_users_code(const Lifter *l) { return !source_is_ours(l->frame->proto->source); }
 
-static void observe(Lifter *l, const char *name, int line, Value *value) {
+static bool observes(const Lifter *l) { return l->request->inspection && (l->ir->is_verbatim || in_users_code(l)); }
+
+static void observe(Lifter *l, const char *name, int line, Value *value, bool is_local) {
     const Inspection *wanted = l->request->inspection;
     if (name[0] == '(' || l->lanes == NEVER) return;
     int steps = l->steps;
+    note_bundle(l, name, is_local ? 2 + in_users_code(l) : 1, value);
     if (wanted->traces)
         trace_value(l, (TracePoint){TRACE_LOCAL, {l->frame->proto->source, line}, name}, value, l->lanes, 0);
     if (wanted->shown && strcmp(wanted->shown, name) == 0 && (!wanted->shown_line || wanted->shown_line == line)) {
@@ -94,15 +97,15 @@ static const Local *local_in(const Frame *frame, int reg) {
 }
 
 void trace_assignment(Lifter *l, int reg, Value *key, Value *value) {
-    const Local *local = l->request->inspection && in_users_code(l) ? local_in(l->frame, reg) : NULL;
+    const Local *local = observes(l) ? local_in(l->frame, reg) : NULL;
     char name[128];
     if (local && key) name_field(name, sizeof name, local->name, key);
-    if (local) observe(l, key ? name : local->name, current_place(l).line, value);
+    if (local) observe(l, key ? name : local->name, current_place(l).line, value, !key);
 }
 
 void trace_upvalue(Lifter *l, int index, Value *value) {
-    if (l->request->inspection && in_users_code(l))
-        observe(l, l->frame->proto->captures[index].name, current_place(l).line, value);
+    if (observes(l))
+        observe(l, l->frame->proto->captures[index].name, current_place(l).line, value, true);
 }
 
 /* A statement over several lines counts as its first. */
@@ -125,17 +128,17 @@ static Value *content_of(Lifter *l, Value *value) {
 
 void trace_declarations(Lifter *l, int least_end, int most_end) {
     const Frame *frame = l->frame;
-    for (int k = 0; l->request->inspection && in_users_code(l) && k < frame->proto->local_count; k++) {
+    for (int k = 0; observes(l) && k < frame->proto->local_count; k++) {
         const Local *local = &frame->proto->locals[k];
         if (local->first == frame->pc && local->end >= least_end && local->end <= most_end)
-            observe(l, local->name, declaring_line(frame->proto, local), content_of(l, frame->registers[local->reg]));
+            observe(l, local->name, declaring_line(frame->proto, local), content_of(l, frame->registers[local->reg]), local->reg >= frame->proto->parameters);
     }
 }
 
 static bool traces(const Lifter *l) { return l->request->inspection && l->request->inspection->traces; }
 
 void trace_line(Lifter *l) {
-    if (!traces(l) || !l->frame || !in_users_code(l)) return;
+    if (!(traces(l) || l->ir->is_verbatim) || !l->frame || !in_users_code(l)) return;
     Place place = current_place(l), last = l->ir->site ? l->lifted->points.at[l->ir->site - 1].place : (Place){""};
     if (place.line != last.line || strcmp(place.source, last.source) != 0)
         l->ir->site = add_point(l, (TracePoint){TRACE_LINE, place});

@@ -189,6 +189,7 @@ static Case blend(Lifter *l, Case a, Case b) {
         Scalar yes = value_part(a.value, k), no = value_part(b.value, k);
         blended->part[k] = !no.node || s_same(yes, no) ? yes : !yes.node ? no : s_select(spelled(l, test), yes, no);
     }
+    note_bundle(l, NULL, 0, blended);
     return (Case){lanes, blended};
 }
 

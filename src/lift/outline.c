@@ -1,0 +1,126 @@
+/* Keeps of a function what a reader of its exported form wants: the names of its values, and its helpers as helpers. */
+#include "lift/lifter.h"
+
+enum { LEAST_WORK = 3 /* of a helper that is worth its name */ };
+
+void note_name(Lifter *l, const Value *value, const char *name) {
+    if (value->kind == VALUE_TEXTURE || value->kind == VALUE_OUTSIDE) map_set(&l->names, (uintptr_t)value->identity, 0, (void *)name);
+}
+
+/* Unlike value_operand, this keeps an integer as one. Gives false for what is no number, vector, matrix or boolean. */
+static bool as_operand(Lifter *l, const Value *value, Operand *operand) {
+    if (value->kind < VALUE_BOOLEAN || value->kind > VALUE_NUMERIC) return false;
+    operand_shape(operand, OPERAND_NUMERIC, 1, 1);
+    if (value->kind == VALUE_NUMBER && value->flag == ALWAYS)
+        operand->at[0] = value->part[AS_INTEGER];
+    else
+        value_operand(l, value, operand);
+    return true;
+}
+
+void note_bundle(Lifter *l, const char *name, int rank, Value *value) {
+    for (int k = 0; l->ir->is_verbatim && k < case_count(value); k++) {
+        Bundle bundle = {name ? arena_string(&l->lifted->arena, name) : NULL, rank};
+        Value *one = case_at(value, k).value;
+        if ((name || one->kind == VALUE_NUMERIC) && as_operand(l, one, &bundle.value)) PUSH(l->lifted->bundles, bundle);
+    }
+}
+
+/* Few ranges, so that one routine serves many calls. */
+static Range class_of(Range range) {
+    const Range classes[] = {{0, 2 * RANGE_MODEST.high}, {2 * RANGE_MODEST.low, 2 * RANGE_MODEST.high}, RANGE_INT32, RANGE_UINT32};
+    for (int k = 0; k < COUNT_OF(classes); k++)
+        if (range_within(range, classes[k])) return classes[k];
+    return RANGE_ALL;
+}
+
+/* The arguments that become parameters, and a hash of what a routine must share with this call. */
+typedef struct {
+    Operand passed[MAX_OPERANDS];
+    int count;
+    uint64_t hash;
+} Signature;
+
+static bool is_fixed(const Value *value) {
+    return value->kind == VALUE_NIL || value->kind == VALUE_STRING || value->kind == VALUE_TEXTURE || value->kind == VALUE_OUTSIDE;
+}
+
+static bool find_signature(Lifter *l, Pack arguments, Signature *signature) {
+    bool varies = false;
+    for (int k = 0; k < arguments.count; k++) {
+        const Value *value = arguments.at[k] = narrow(l, arguments.at[k], l->lanes);
+        Operand *passed = &signature->passed[signature->count];
+        signature->hash = hash_word(signature->hash, is_fixed(value) ? (uintptr_t)value->identity : value->kind);
+        if (is_fixed(value)) continue;
+        if (k >= MAX_OPERANDS || !as_operand(l, value, passed)) return false;
+        Range range = passed->at[0].node->type == TYPE_INT ? class_of(s_range(passed->at[0])) : (Range){passed->rows, passed->columns};
+        signature->hash = hash_bytes(signature->hash, &range, sizeof range);
+        for (int c = 0; c < operand_count(passed); c++) varies |= !s_is_known(passed->at[c]);
+        signature->count++;
+    }
+    return varies;
+}
+
+static const char *parameter_name(const Proto *proto, int reg) {
+    return reg < proto->parameters && reg < proto->local_count ? proto->locals[reg].name : "value";
+}
+
+/* Gives the arguments as the routine's body sees them. */
+static Pack make_parameters(Lifter *l, const Proto *proto, Pack arguments, const Signature *signature, Routine *routine) {
+    Pack inner = new_pack(l, arguments.count);
+    routine->parameters = NEW(&l->lifted->arena, Bundle, signature->count);
+    for (int k = 0; k < arguments.count; k++) {
+        inner.at[k] = arguments.at[k];
+        if (is_fixed(arguments.at[k])) continue;
+        Operand value = signature->passed[routine->count];
+        for (Scalar *part = value.at; part < value.at + operand_count(&value); part++)
+            *part = ir_marker(l->ir, OP_PARAMETER, part->node->type, 0, class_of(s_range(*part)));
+        routine->parameters[routine->count++] = (Bundle){arena_string(&l->lifted->arena, parameter_name(proto, k)), 1, value};
+        inner.at[k] = operand_value(l, &value);
+    }
+    return inner;
+}
+
+static bool discards_since(const Ir *ir, IrMark mark) {
+    for (int k = mark.lanes; k < ir->lanes.count; k++)
+        if (ir->lanes.at[k]->op == OP_DISCARD) return true;
+    return false;
+}
+
+/* Lifts the body for all lanes, apart from its caller. Gives the routine's number, or -1 with nothing changed. */
+static int lift_routine(Lifter *l, Value *function, Proto *proto, Pack arguments, const Signature *signature) {
+    const char *name = map_get(&l->names, (uintptr_t)function->identity, 0);
+    Routine routine = {arena_string(&l->lifted->arena, name ? name : "helper")};
+    IrMark mark = ir_mark(l->ir);
+    Guard lanes = l->lanes;
+    int regions = l->regions.count, indexings = l->indexings, changes = l->changes.count;
+    l->ir->scope = ir_marker(l->ir, OP_ROUTINE, TYPE_BOOL, 0, RANGE_ALL).node;
+    PUSH(l->regions, l->lanes = ALWAYS);
+    Pack results = run_function(l, function, proto, make_parameters(l, proto, arguments, signature, &routine));
+    bool fits = results.count == 1 && l->lanes != NEVER && as_operand(l, narrow(l, results.at[0], l->lanes), &routine.result) &&
+                !discards_since(l->ir, mark) && l->ir->work - mark.work >= LEAST_WORK;
+    set_lanes(l, ALWAYS);
+    ir_close_region(l->ir);
+    l->regions.count = regions, l->lanes = lanes, l->indexings = indexings;
+    if (!fits) return ir_rollback(l->ir, mark), undo_changes(l, changes), -1;
+    l->ir->work = mark.work;
+    PUSH(l->lifted->routines, routine);
+    return l->lifted->routines.count - 1;
+}
+
+bool call_routine(Lifter *l, Value *function, Proto *proto, Pack arguments, Pack *results) {
+    if (!keeps_outline(l) || function->kind != VALUE_OUTSIDE || strstr(proto->source, "=moonlit/core") == proto->source) return false;
+    Signature signature = {0};
+    if (!find_signature(l, arguments, &signature)) return false;
+    int *number = map_get(&l->routines, (uintptr_t)function->identity, signature.hash);
+    if (!number || (*number >= 0 && l->lifted->routines.at[*number].parameters->value.at[0].node->dropped)) {
+        map_set(&l->routines, (uintptr_t)function->identity, signature.hash, number = NEW(&l->arena, int, 1));
+        *number = -1; /* so that it is inlined where it calls itself */
+        *number = lift_routine(l, function, proto, arguments, &signature);
+    }
+    if (*number < 0) return false;
+    Operand result;
+    verbatim_call(l->ir, (IrCall){NULL, *number, signature.count, signature.passed}, STAGE_LANE, &l->lifted->routines.at[*number].result, &result);
+    *results = pack_of(l, operand_value(l, &result));
+    return true;
+}
