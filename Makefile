@@ -66,7 +66,10 @@ run: all
 $(BUILD)/drop_file: tests/c/drop_file.c | packages-test
 	@mkdir -p $(@D) && $(CC) $(WARNINGS) -o $@ $< -lX11
 
-test: all $(C_TESTS) $(BUILD)/drop_file packages-test
+$(BUILD)/gl_draw: tests/c/gl_draw.c | packages-test
+	@mkdir -p $(@D) && $(CC) $(WARNINGS) -o $@ $< -lEGL -lOpenGL
+
+test: all $(C_TESTS) $(BUILD)/drop_file $(BUILD)/gl_draw packages-test
 	MOONLIT_BUILD=$(abspath $(BUILD)) $(BUILD)/moonlit test --trust --timeout 120 tests
 
 sanitize:

@@ -44,6 +44,11 @@ test)
     need libx11-dev pkg-config x11
     need ffmpeg command -v ffmpeg
     need xdotool command -v xdotool
+    need glslang-tools command -v glslangValidator
+    need libegl-dev pkg-config egl
+    need libopengl-dev pkg-config opengl
+    need libegl-mesa0 ls /usr/share/glvnd/egl_vendor.d/*mesa*
+    need libgl1-mesa-dri sh -c 'find /usr/lib* -name swrast_dri.so | grep -q .'
     ;;
 fuzz)
     need clang command -v clang

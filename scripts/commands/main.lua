@@ -78,6 +78,14 @@ local COMMANDS = {
     most = 1,
   },
   {
+    name = "export",
+    usage = "export FILE --to TARGET",
+    help = "writes a material as shader source",
+    options = "to output set preset environment timeout trust",
+    least = 1,
+    most = 1,
+  },
+  {
     name = "run",
     usage = "run SCRIPT.lua [ARG...]",
     help = "runs a script with the whole API",

@@ -68,7 +68,9 @@ static Value *upvalue(Lifter *l, int index) {
     const Value *function = l->frame->function;
     if (function->kind != VALUE_OUTSIDE) return read_slot(l, function->object, integer(l, index));
     Value *value = outside_step(l, function->outside, STEP_UPVALUE, index + 1);
-    note_name(l, value, l->frame->proto->captures[index].name);
+    const char *name = l->frame->proto->captures[index].name;
+    note_name(l, value, name);
+    if (value->kind == VALUE_NUMERIC) note_bundle(l, name, 2, value);
     return value;
 }
 

@@ -78,6 +78,10 @@ static Scalar on_floats(int op, Scalar a, Scalar b) {
     return op == LUA_OPUNM ? s_neg(a) : op == LUA_OPIDIV ? s_floor_div(a, b) : s_op2(ops[op], a, b);
 }
 
+static bool float_is_exact(const Value *number) {
+    return number->flag == NEVER || range_within(s_range(number->part[AS_INTEGER]), EXACT_IN_FLOAT);
+}
+
 Value *number_arith(Lifter *l, int op, Value *a, Value *b) {
     if (op >= LUA_OPBAND && op != LUA_OPUNM) return bitwise(l, op, a, b);
     Guard integers = op == LUA_OPDIV || op == LUA_OPPOW ? NEVER : both(l, a->flag, b->flag);
@@ -87,9 +91,9 @@ Value *number_arith(Lifter *l, int op, Value *a, Value *b) {
                     "attempt to divide an integer by zero");
     Scalar whole = on_integers(op, a->part[AS_INTEGER], b->part[AS_INTEGER]);
     if (integers == ALWAYS) return scalar_value(l, whole);
-    return number_value(l, integers,
-                        s_select(spelled(l, integers), s_to_float(whole), on_floats(op, float_part(a), float_part(b))),
-                        whole);
+    Scalar real = on_floats(op, float_part(a), float_part(b));
+    bool is_alike = l->ir->is_verbatim && op != LUA_OPMOD && op != LUA_OPIDIV && float_is_exact(a) && float_is_exact(b);
+    return number_value(l, integers, is_alike ? real : s_select(spelled(l, integers), s_to_float(whole), real), whole);
 }
 
 static Scalar compare_integers(int op, Scalar a, Scalar b) {
@@ -128,10 +132,6 @@ static Guard compare_kinds(Lifter *l, int op, const Value *a, bool a_integer, co
     if (!compare_with_known(op, a_integer ? x : y, a_integer ? y : x, a_integer, &result))
         result = compare_mixed(op, a_integer ? x : y, a_integer ? y : x, a_integer);
     return where(l, result);
-}
-
-static bool float_is_exact(const Value *number) {
-    return number->flag == NEVER || range_within(s_range(number->part[AS_INTEGER]), EXACT_IN_FLOAT);
 }
 
 Guard number_compare(Lifter *l, int op, Value *a, Value *b) {

@@ -1,10 +1,10 @@
 /* Keeps of a function what a reader of its exported form wants: the names of its values, and its helpers as helpers. */
 #include "lift/lifter.h"
 
-enum { LEAST_WORK = 3 /* of a helper that is worth its name */ };
+enum { LEAST_WORK = 3 /* of a helper that is worth its name */, DEEPEST_CAPTURE = 6 /* ends a cycle */ };
 
 void note_name(Lifter *l, const Value *value, const char *name) {
-    if (value->kind == VALUE_TEXTURE || value->kind == VALUE_OUTSIDE) map_set(&l->names, (uintptr_t)value->identity, 0, (void *)name);
+    if (value->kind == VALUE_TEXTURE || value->kind == VALUE_OUTSIDE || value->kind == VALUE_OBJECT) map_set(&l->names, (uintptr_t)value->identity, 0, (void *)name);
 }
 
 /* Unlike value_operand, this keeps an integer as one. Gives false for what is no number, vector, matrix or boolean. */
@@ -16,6 +16,11 @@ static bool as_operand(Lifter *l, const Value *value, Operand *operand) {
     else
         value_operand(l, value, operand);
     return true;
+}
+
+/* A number that is an integer in only some lanes has no type in the target. */
+static bool as_typed(Lifter *l, const Value *value, Operand *operand) {
+    return !(value->kind == VALUE_NUMBER && value->flag > ALWAYS) && as_operand(l, value, operand);
 }
 
 void note_bundle(Lifter *l, const char *name, int rank, Value *value) {
@@ -41,8 +46,33 @@ typedef struct {
     uint64_t hash;
 } Signature;
 
-static bool is_fixed(const Value *value) {
-    return value->kind == VALUE_NIL || value->kind == VALUE_STRING || value->kind == VALUE_TEXTURE || value->kind == VALUE_OUTSIDE;
+static bool is_steady(Lifter *l, const Value *value) {
+    Operand operand;
+    if (!as_operand(l, value, &operand)) return false;
+    for (int k = 0; k < operand_count(&operand); k++)
+        if (s_varies(operand.at[k])) return false;
+    return true;
+}
+
+/* Of a value that is the same for every lane and needs no parameter; 0 for any other. A closure is so if all that it
+ * has captured is. */
+static uint64_t fixed_hash(Lifter *l, const Value *value, int depth) {
+    uint64_t hash = hash_word(1, (uintptr_t)value->identity);
+    if (value->kind == VALUE_NIL || value->kind == VALUE_STRING || value->kind == VALUE_TEXTURE || value->kind == VALUE_OUTSIDE) return hash;
+    if (depth > 0 && is_steady(l, value)) return hash_word(1, (uintptr_t)value);
+    if (value->kind != VALUE_OBJECT || value->object->kind == OBJECT_TABLE || depth > DEEPEST_CAPTURE) return 0;
+    for (const Slot *slot = value->object->slots; slot; slot = slot->next) {
+        uint64_t captured = fixed_hash(l, read_slot(l, value->object, slot->key), depth + 1);
+        if (!captured) return 0;
+        hash = hash_word(hash, captured);
+    }
+    return hash;
+}
+
+static uint64_t hash_of_fixed(Lifter *l, const Value *function, Pack arguments) {
+    uint64_t hash = fixed_hash(l, function, 0);
+    for (int k = 0; k < arguments.count; k++) hash = hash_word(hash, fixed_hash(l, arguments.at[k], 0));
+    return hash;
 }
 
 static bool find_signature(Lifter *l, Pack arguments, Signature *signature) {
@@ -50,9 +80,9 @@ static bool find_signature(Lifter *l, Pack arguments, Signature *signature) {
     for (int k = 0; k < arguments.count; k++) {
         const Value *value = arguments.at[k] = narrow(l, arguments.at[k], l->lanes);
         Operand *passed = &signature->passed[signature->count];
-        signature->hash = hash_word(signature->hash, is_fixed(value) ? (uintptr_t)value->identity : value->kind);
-        if (is_fixed(value)) continue;
-        if (k >= MAX_OPERANDS || !as_operand(l, value, passed)) return false;
+        signature->hash = hash_word(signature->hash, value->kind);
+        if (fixed_hash(l, value, 0)) continue;
+        if (k >= MAX_OPERANDS || !as_typed(l, value, passed)) return false;
         Range range = passed->at[0].node->type == TYPE_INT ? class_of(s_range(passed->at[0])) : (Range){passed->rows, passed->columns};
         signature->hash = hash_bytes(signature->hash, &range, sizeof range);
         for (int c = 0; c < operand_count(passed); c++) varies |= !s_is_known(passed->at[c]);
@@ -71,7 +101,7 @@ static Pack make_parameters(Lifter *l, const Proto *proto, Pack arguments, const
     routine->parameters = NEW(&l->lifted->arena, Bundle, signature->count);
     for (int k = 0; k < arguments.count; k++) {
         inner.at[k] = arguments.at[k];
-        if (is_fixed(arguments.at[k])) continue;
+        if (fixed_hash(l, arguments.at[k], 0)) continue;
         Operand value = signature->passed[routine->count];
         for (Scalar *part = value.at; part < value.at + operand_count(&value); part++)
             *part = ir_marker(l->ir, OP_PARAMETER, part->node->type, 0, class_of(s_range(*part)));
@@ -93,12 +123,13 @@ static int lift_routine(Lifter *l, Value *function, Proto *proto, Pack arguments
     Routine routine = {arena_string(&l->lifted->arena, name ? name : "helper")};
     IrMark mark = ir_mark(l->ir);
     Guard lanes = l->lanes;
+    uint64_t fixed = hash_of_fixed(l, function, arguments);
     int regions = l->regions.count, indexings = l->indexings, changes = l->changes.count;
     l->ir->scope = ir_marker(l->ir, OP_ROUTINE, TYPE_BOOL, 0, RANGE_ALL).node;
     PUSH(l->regions, l->lanes = ALWAYS);
     Pack results = run_function(l, function, proto, make_parameters(l, proto, arguments, signature, &routine));
-    bool fits = results.count == 1 && l->lanes != NEVER && as_operand(l, narrow(l, results.at[0], l->lanes), &routine.result) &&
-                !discards_since(l->ir, mark) && l->ir->work - mark.work >= LEAST_WORK;
+    bool fits = results.count == 1 && l->lanes != NEVER && as_typed(l, narrow(l, results.at[0], l->lanes), &routine.result) &&
+                !discards_since(l->ir, mark) && hash_of_fixed(l, function, arguments) == fixed && l->ir->work - mark.work >= LEAST_WORK;
     set_lanes(l, ALWAYS);
     ir_close_region(l->ir);
     l->regions.count = regions, l->lanes = lanes, l->indexings = indexings;
@@ -109,9 +140,10 @@ static int lift_routine(Lifter *l, Value *function, Proto *proto, Pack arguments
 }
 
 bool call_routine(Lifter *l, Value *function, Proto *proto, Pack arguments, Pack *results) {
-    if (!keeps_outline(l) || function->kind != VALUE_OUTSIDE || strstr(proto->source, "=moonlit/core") == proto->source) return false;
+    if (!keeps_outline(l) || !fixed_hash(l, function, 0) || strstr(proto->source, "=moonlit/core") == proto->source) return false;
     Signature signature = {0};
     if (!find_signature(l, arguments, &signature)) return false;
+    signature.hash = hash_word(signature.hash, hash_of_fixed(l, function, arguments));
     int *number = map_get(&l->routines, (uintptr_t)function->identity, signature.hash);
     if (!number || (*number >= 0 && l->lifted->routines.at[*number].parameters->value.at[0].node->dropped)) {
         map_set(&l->routines, (uintptr_t)function->identity, signature.hash, number = NEW(&l->arena, int, 1));

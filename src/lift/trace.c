@@ -78,6 +78,7 @@ static void observe(Lifter *l, const char *name, int line, Value *value, bool is
     const Inspection *wanted = l->request->inspection;
     if (name[0] == '(' || l->lanes == NEVER) return;
     int steps = l->steps;
+    if (is_local && value->kind == VALUE_OBJECT) note_name(l, value, name);
     note_bundle(l, name, is_local ? 2 + in_users_code(l) : 1, value);
     if (wanted->traces)
         trace_value(l, (TracePoint){TRACE_LOCAL, {l->frame->proto->source, line}, name}, value, l->lanes, 0);

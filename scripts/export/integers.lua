@@ -1,0 +1,149 @@
+-- Lua's 64-bit integers in the 32 bits that GPUs have. Sums, products and masks need only the low bits of their
+-- operands. Anything else needs all of them, so the operand's range must fit.
+local errors = require "core.errors"
+
+local integers = {}
+
+local LOW_BITS = { IADD = "+", ISUB = "-", IMUL = "*", IAND = "&", IOR = "|", IXOR = "^" }
+local COMPARISONS = { ILT = "<", ULT = "<", IEQ = "==" }
+local DIVISIONS = { IDIV = { "/", "floored_quotient" }, IMOD = { "%", "floored_remainder" } }
+
+---@param scalar any a node or an integer
+---@return integer low
+---@return integer high
+local function range_of(scalar)
+  if type(scalar) == "table" then return scalar.low, scalar.high end
+  return scalar, scalar
+end
+
+---@param scalar any
+---@param least integer
+---@param most integer
+---@return boolean
+local function lies_in(scalar, least, most)
+  local low, high = range_of(scalar)
+  return low >= least and high <= most
+end
+
+local function is_signed(scalar) return lies_in(scalar, -0x80000000, 0x7fffffff) end
+local function is_unsigned(scalar) return lies_in(scalar, 0, 0xffffffff) end
+
+--- One that fits neither keeps its low bits in a uint.
+---@param scalar any
+---@return string
+function integers.type_of(scalar) return is_signed(scalar) and "int" or "uint" end
+
+---@param node table
+local function refuse(node)
+  errors.raise_at(node.source and node, "cannot export this line: it needs integers of more than 32 bits; mask them first, as in (x * k) & 0xffffffff")
+end
+
+local ORDINARY, MANY_TRIPS = 2 ^ 12, 2 ^ 6
+local UNPROVEN = { ASSUME = true, TO_INT32 = true, PARAMETER = true, PART = true, UNIFORM = true }
+
+--- How large it gets if floors and counts stay the size of a picture. Sums and products of those pass, and hashes do not.
+---@param scalar any
+---@param sizes table<any, number> those known so far
+---@return number
+local function likely_size(scalar, sizes)
+  if sizes[scalar] then return sizes[scalar] end
+  local low, high = range_of(scalar)
+  local size, op = math.max(-(low + 0.0), high), type(scalar) == "table" and scalar.op
+  local function operand(k, known) return likely_size(scalar[k], known or sizes) end
+  local function supposing(own) return operand(2, setmetatable({ [scalar] = own }, { __index = sizes })) end
+  if size <= ORDINARY or not op then return size end
+  local likely = (UNPROVEN[op] or op == "PHI") and size <= 2 ^ 21 and ORDINARY
+    or (op == "IADD" or op == "ISUB") and operand(1) + operand(2)
+    or op == "IMUL" and operand(1) * operand(2)
+    or (op == "IMIN" or op == "IMAX") and math.max(operand(1), operand(2))
+    or op == "SELECT" and math.max(operand(2), operand(3))
+    or (op == "IDIV" or op == "SAR" or op == "ASSUME") and operand(1)
+    or (op == "IMOD" or op == "LATCH") and operand(2)
+    or op == "PHI" and supposing(2 ^ 40) < 1.5 * 2 ^ 40 and operand(1) + MANY_TRIPS * supposing(0)
+  sizes[scalar] = math.min(size, likely or size)
+  return sizes[scalar]
+end
+
+--- The type that holds all of some operands exactly.
+---@param graph Graph
+---@param node table
+---@param ... any
+---@return string
+local function exact_type(graph, node, ...)
+  local signed, unsigned, has_uint = true, true, false
+  for _, scalar in ipairs { ... } do
+    signed, unsigned = signed and is_signed(scalar), unsigned and is_unsigned(scalar)
+    has_uint = has_uint or graph:scalar(scalar).type == "uint"
+  end
+  for _, scalar in ipairs((signed or unsigned) and {} or { ... }) do
+    if not is_signed(scalar) and likely_size(scalar, graph.sizes) >= 2 ^ 31 then refuse(node) end
+  end
+  return unsigned and (has_uint or not signed) and "uint" or "int"
+end
+
+---@param graph Graph
+---@param node table
+---@param operator string
+---@param a Term
+---@return Term
+local function shifted(graph, node, operator, a)
+  local terms, count = graph.terms, graph:scalar(node[2])
+  local result = terms:make("operator", a.type, operator, a, count)
+  if lies_in(node[2], 0, 31) then return result end
+  local rest = node.op == "SAR" and terms:make("operator", a.type, ">>", a, terms:constant(31, "int")) or terms:constant(0, a.type)
+  return count.op == "constant" and rest or terms:select(terms:compare("<", count, terms:constant(32, count.type)), result, rest)
+end
+
+--- As in (x >> 8) & 255, which takes some of the low bits of any x.
+---@param node table
+---@return boolean
+local function picks_low_bits(node)
+  local shift = node[1]
+  return node.op == "IAND" and shift.op == "SHR" and math.type(shift[2]) == "integer" and lies_in(node[2], 0, 0xffffffff >> shift[2])
+end
+
+---@param graph Graph
+---@param node table
+---@return Term
+local function low_bits(graph, node)
+  local terms = graph.terms
+  local a = picks_low_bits(node) and shifted(graph, node[1], ">>", terms:cast(graph:scalar(node[1][1]), "uint")) or graph:scalar(node[1])
+  local b = graph:scalar(node[2])
+  local type = (a.type == "uint" or b.type == "uint" or not is_signed(node)) and "uint" or "int"
+  local result
+  if node.op == "IAND" and node[2] == 0xffffffff then
+    result = terms:cast(a, "uint")
+  elseif node.op == "SHL" then
+    result = shifted(graph, node, "<<", terms:cast(a, type))
+  elseif node.op == "IADD" and b.op == "constant" and b.detail < 0 then
+    result = terms:arithmetic("-", terms:cast(a, type), terms:constant(-b.detail, type))
+  else
+    result = terms:arithmetic(LOW_BITS[node.op], terms:cast(a, type), terms:cast(b, type))
+  end
+  return is_signed(node) and node.low < 0 and terms:cast(result, "int") or result
+end
+
+--- Gives nil for a node that neither takes nor gives integers.
+---@param graph Graph
+---@param node table
+---@return Term?
+function integers.convert(graph, node)
+  local terms, op = graph.terms, node.op
+  if LOW_BITS[op] or op == "SHL" then return low_bits(graph, node) end
+  if op == "ASSUME" then return is_signed(node) and node.low < 0 and terms:cast(graph:scalar(node[1]), "int") or graph:scalar(node[1]) end
+  if op == "TO_INT32" then return terms:cast(graph:scalar(node[1]), "int") end
+  if op == "TO_INT" or (op == "SHR" or op == "ULT") and range_of(node[1]) < 0 then refuse(node) end
+  if op == "TO_FLOAT" or op == "SHR" or op == "SAR" then
+    local a = terms:cast(graph:scalar(node[1]), exact_type(graph, node, node[1]))
+    return op == "TO_FLOAT" and terms:cast(a, "float") or shifted(graph, node, ">>", a)
+  end
+  if not (COMPARISONS[op] or DIVISIONS[op] or op == "IMIN" or op == "IMAX") then return nil end
+  local type = exact_type(graph, node, node[1], node[2])
+  local a, b = terms:cast(graph:scalar(node[1]), type), terms:cast(graph:scalar(node[2]), type)
+  if COMPARISONS[op] then return terms:compare(COMPARISONS[op], a, b) end
+  if not DIVISIONS[op] then return terms:make("call", type, op == "IMIN" and "min" or "max", a, b) end
+  if range_of(node[1]) >= 0 and range_of(node[2]) >= 0 then return terms:arithmetic(DIVISIONS[op][1], a, b) end
+  return terms:make("call", type, DIVISIONS[op][2], a, b)
+end
+
+return integers

@@ -1,0 +1,118 @@
+-- How each language spells what the printer writes.
+local errors = require "core.errors"
+
+---@class Spellings
+---@field type fun(name: string): string
+---@field calls table<string, string|fun(a: string, b: string, c: string): string> $1 is an argument; a function gets the type too
+---@field helpers table<string, string> functions that it lacks; T is the type
+---@field takes_numbers table<string, string>? the arguments that may stay numbers; without this, all may
+---@field splat string
+---@field cast string
+---@field matrix string
+---@field row string
+---@field array string
+---@field from_bits string
+---@field reserved table<string, string>
+
+local spellings = {}
+
+---@param text string
+---@return table<string, string>
+local function words(text)
+  local list = {}
+  for word in text:gmatch "%S+" do
+    list[#list + 1] = word
+  end
+  return errors.set(table.unpack(list))
+end
+
+local SHARED_WORDS = [[abs acos all any asin asm atan bool break case ceil centroid clamp class const continue cos cosh
+  cross default degrees determinant discard distance do dot double else enum exp exp2 extern false faceforward fixed float
+  floor for fwidth goto half if in inline inout int interface isinf isnan length log log2 long main max min modf
+  namespace noperspective normalize out packed pow precise public radians reflect refract return round sample sampler
+  shared short sign sin sinh sizeof smoothstep sqrt static step struct switch tan tanh template texture this transpose
+  true trunc typedef uint uniform union unsigned using void volatile while power smooth_between floored_quotient
+  floored_remainder fmod mod fma frexp ldexp noise ]]
+
+local SHARED_HELPERS = {
+  power = [[
+// Unlike pow, this takes a negative number to a whole power.
+T power(T x, T y) {
+    T odd = abs(y) - 2.0 * floor(abs(y) / 2.0);
+    return pow(max(abs(x), 1e-38), y) * (1.0 - 2.0 * odd * (1.0 - step(0.0, x)));
+}]],
+  floored_quotient = [[
+// Rounds down, as Lua's // does.
+int floored_quotient(int a, int b) {
+    return (a < 0) == (b < 0) ? abs(a) / abs(b) : -((abs(a) + abs(b) - 1) / abs(b));
+}]],
+  floored_remainder = [[
+// Has the sign of b, as Lua's % does.
+int floored_remainder(int a, int b) {
+    int rest = abs(a) % abs(b);
+    return ((a < 0) == (b < 0) || rest == 0 ? rest : abs(b) - rest) * (b < 0 ? -1 : 1);
+}]],
+}
+
+---@type Spellings
+spellings.glsl = {
+  type = function(name) return (name:gsub("^float(%d)x%d", "mat%1"):gsub("^float(%d)", "vec%1")) end,
+  calls = {
+    lerp = "mix($*)", frac = "fract($1)", rsqrt = "inversesqrt($1)", atan2 = "atan($*)", round = "roundEven($1)",
+    ddx = "dFdx($1)", ddy = "dFdy($1)", saturate = "clamp($1, 0.0, 1.0)", log10 = "(log($1) * 0.4342945)",
+    tex2D = "texture($*)", tex2Dbias = "texture($*)", tex2Dlod = "textureLod($*)", tex2Dgrad = "textureGrad($*)",
+    texCUBE = "texture($*)", texCUBElod = "textureLod($*)", mul = "*",
+  },
+  helpers = setmetatable({
+    fmod = "T fmod(T x, T y) { return x - y * trunc(x / y); }",
+    smooth_between = [[
+// Unlike smoothstep, this may also go down.
+T smooth_between(T from, T to, T x) { return smoothstep(0.0, 1.0, (x - from) / (to - from)); }]],
+  }, { __index = SHARED_HELPERS }),
+  takes_numbers = { lerp = "3", clamp = "23", min = "2", max = "2", mod = "2", step = "1", smoothstep = "12", refract = "3" },
+  splat = "$T($1)",
+  cast = "$T($1)",
+  matrix = "transpose($T($*))",
+  row = "transpose($1)[$2]",
+  array = "$T $1[$2] = $T[]($3);",
+  from_bits = "uintBitsToFloat($1)",
+  reserved = words(SHARED_WORDS .. [[acosh active asinh atanh atomic_uint attribute buffer cast coherent common dFdx dFdy equal external
+    filter flat fract greaterThan highp input invariant inverse inversesqrt layout lessThan lowp mediump mix noinline not
+    notEqual output partition patch precision readonly resource restrict roundEven smooth subroutine superp texelFetch
+    textureGrad textureLod textureSize uintBitsToFloat varying writeonly row_major noise1 noise2 noise3 noise4 VERTEX FRAGMENT PASS ENCODE_SRGB]]),
+}
+
+---@type Spellings
+spellings.hlsl = {
+  type = function(name) return name == "samplerCube" and "samplerCUBE" or name end,
+  calls = {
+    smooth_between = "smoothstep($*)", tex2Dlod = "tex2Dlod($1, float4($2, 0.0, $3))", tex2Dbias = "tex2Dbias($1, float4($2, 0.0, $3))",
+    texCUBElod = "texCUBElod($1, float4($2, $3))", sign = "$T(sign($1))",
+  },
+  helpers = setmetatable({
+    mod = "// Has the sign of y, as Lua's % does.\nT mod(T x, T y) { return x - y * floor(x / y); }",
+  }, { __index = SHARED_HELPERS }),
+  splat = "($T)$(1)",
+  cast = "($T)$(1)",
+  matrix = "$T($*)",
+  row = "$(1)[$2]",
+  array = "$T $1[$2] = { $3 };",
+  from_bits = "asfloat($1)",
+  reserved = words(SHARED_WORDS .. [[abort appdata asfloat atan2 auto catch cbuffer char clip column_major compile ddx ddy delete dst dword
+    explicit export frac frag friend groupshared i lerp line lineadj linear lit log10 mad matrix mul mutable new nointerpolation
+    o operator packoffset pass point private protected rcp register row_major rsqrt saturate signed sincos snorm stateblock string
+    tbuffer technique throw triangle triangleadj try unorm v v2f vector vert virtual Texture Color Vector Float Range]]),
+}
+
+--- Types and texture functions come in too many forms to list.
+---@param name string
+---@return boolean
+function spellings.looks_built_in(name)
+  for _, pattern in ipairs { "^[biud]?vec%d$", "^d?mat%d", "^[iu]?sampler%u", "^[iu]?sampler%d", "^[iu]?image%d", "^tex%d", "^texCUBE", "^%l+%dx%d$", "^unity_", "^UNITY_", "^Unity%u" } do
+    if name:find(pattern) then return true end
+  end
+  local base = name:match "^(%l+)[1-4]$"
+  return base ~= nil and ("float half fixed int uint bool double"):find("%f[%l]" .. base .. "%f[%L]") ~= nil
+end
+
+return spellings

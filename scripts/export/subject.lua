@@ -1,0 +1,174 @@
+-- A material that is being exported: its passes as listings, and what their uniforms and inputs stand for.
+local native = require "native"
+local errors = require "core.errors"
+local frame = require "core.frame"
+local layers = require "core.layers"
+local material = require "core.material"
+local plan = require "core.plan"
+local properties = require "core.properties"
+local scene = require "core.scene"
+local support = require "core.models"
+local texture = require "core.texture"
+local world = require "core.world"
+local color = require "core.color"
+
+local TRIAL_SIDE = 32
+local FRONT_PLANE = 2 -- as in src/kernel.h, like the attributes
+
+---@class Uniform
+---@field name string as the author has it
+---@field kind "property"|"world"|"light"|"value" the last is one from the script's own variables
+---@field value any
+---@field declared any of a property
+---@field label string? of a light
+---@field spelled string? in the target
+---@field is_cube boolean?
+
+---@class Subject
+---@field path string
+---@field material Material
+---@field setting Setting
+---@field outlines boolean
+---@field values table<string, any>
+---@field states State[]
+---@field programs Program[]
+---@field uniforms Uniform[] the properties, and then the others as they are met
+---@field by_key table<any, Uniform>
+local Subject = {}
+Subject.__index = Subject
+
+Subject.ATTRIBUTES = {
+  { name = "position", plane = 0, size = 3 },
+  { name = "normal", plane = 3, size = 3 },
+  { name = "tangent", plane = 6, size = 4 },
+  { name = "uv", plane = 10, size = 2 },
+  { name = "uv2", plane = 12, size = 2 },
+  { name = "color", plane = 14, size = 4 },
+}
+Subject.ATTRIBUTES.uv = Subject.ATTRIBUTES[4]
+
+---@param plane integer
+---@return boolean
+function Subject.is_front(plane) return plane == FRONT_PLANE end
+
+---@param value any
+---@return boolean
+local function can_be_uniform(value)
+  local kind = native.kind_of(value)
+  return kind == "number" or kind == "boolean" or kind == "texture" or kind:find "^float" ~= nil
+end
+
+--- Drawing it first finds its errors, and settles the compiler's guesses.
+---@param path string
+---@param used Material
+---@param shot Shot
+---@param outlines boolean whether helpers stay functions, and short loops loops
+---@return Subject
+function Subject.new(path, used, shot, outlines)
+  frame.draw(shot.scene, native.new_image(TRIAL_SIDE, TRIAL_SIDE), frame.with(shot.options, { engine = "native", samples = 1 }))
+  local forced = shot.options.properties and shot.options.properties(used)
+  local self = setmetatable({ path = path, material = used, values = material.values(used, forced), uniforms = {}, by_key = {} }, Subject)
+  self.outlines = outlines
+  self.states, self.programs = material.passes(used, self.values)
+  self.setting = scene.read(shot.scene, shot.options.environment)
+  for _, name in ipairs(material.property_names(used)) do
+    local declared = used.properties[name]
+    if can_be_uniform(self.values[name]) or properties.is_choice(declared) then
+      self:uniform("property " .. name, { name = name, kind = "property", value = self.values[name], declared = declared })
+    end
+  end
+  return self
+end
+
+---@param key any
+---@param uniform Uniform
+---@return Uniform
+function Subject:uniform(key, uniform)
+  if not self.by_key[key] then table.insert(self.uniforms, uniform) end
+  self.by_key[key] = self.by_key[key] or uniform
+  return self.by_key[key]
+end
+
+--- What a listing's read stands for.
+---@param read table its steps, from the last
+---@return Uniform
+function Subject:uniform_of(read)
+  local names, last = {}, read[1]
+  if type(last.owner) == "table" and rawget(last.owner, "(label)") then
+    local name = last.owner["(label)"] .. "_" .. last.key
+    return self:uniform("light " .. name, { name = name, kind = "light", label = last.owner["(label)"], value = read.value })
+  end
+  for _, step in ipairs(read) do
+    table.insert(names, 1, step.key ~= "__index" and step.key ~= nil and tostring(step.key) or "")
+    local name = table.concat(names, " "):gsub("^ +", "")
+    if step.owner == self.values then return self:uniform("property " .. name, { name = name, kind = "property", value = read.value }) end
+    if step.owner == world.frame or step.owner == native.object then return self:uniform("world " .. name, { name = name, kind = "world", value = read.value }) end
+    if type(step.owner) == "function" then break end
+  end
+  if native.kind_of(read.value) == "texture" and not texture.sources[read.value] then
+    errors.raise_at(material.places[self.material], "cannot export a material that reads a Buffer")
+  end
+  return self:uniform(read.value, { name = table.concat(names, " "), kind = "value", value = read.value })
+end
+
+--- As a shader sees it.
+---@param value any
+---@return any
+function Subject:working(value) return self.setting.linear and native.is_color(value) and color.decoded(value) or value end
+
+---@param uniform Uniform
+---@return integer position of a Choice's value, from 0
+function Subject.position(uniform)
+  local position = 1
+  while uniform.declared[position] ~= uniform.value do
+    position = position + 1
+  end
+  return position - 1
+end
+
+---@class Listed
+---@field vertex table
+---@field fragment table
+
+--- Lifts a pass under some lights. Each has a "(label)" that its uniforms are named after.
+---@param number integer
+---@param lamps Lamp[]
+---@param in_hand Lamp? as world.light; by default the main one
+---@return Listed
+function Subject:list(number, lamps, in_hand)
+  frame.fill_world(self.setting, 1280, 720, {})
+  world.frame.lights = lamps
+  setmetatable(native.object, world.for_pass(in_hand or world.main_lamp(), { screen = layers.BLANK.screen, depth = layers.BLANK.depth }, nil))
+  local shaders = plan.shaders_of(self.material, self.programs[number], nil)
+  local vertex, fragment, reason = native.list_pass(shaders, self.values, material.choices(self.material), support, self.setting.linear, self.outlines)
+  if vertex and fragment then return { vertex = vertex, fragment = fragment } end
+  local refusal = reason or fragment
+  local place = refusal.source and refusal or material.places[self.material]
+  error(("%scannot export this function, because %s"):format(errors.prefix(place), refusal.message), 0)
+end
+
+--- A vertex listing's numbers and vectors, each with its path as its name.
+---@param listing table
+---@return table[]
+function Subject.varyings(listing)
+  local fields = {}
+  for _, field in ipairs(listing.varyings) do
+    field.name = (field.parent > 0 and listing.varyings[field.parent].name .. " " or "") .. field.key
+    field.size, fields[#fields + 1] = #field, #field > 0 and field or nil
+  end
+  return fields
+end
+
+--- The attribute or varying that has a plane, and which of its components that is.
+---@param fields table[]
+---@param plane integer
+---@return table, integer
+function Subject.field_at(fields, plane)
+  local at = #fields
+  while fields[at].plane > plane do
+    at = at - 1
+  end
+  return fields[at], plane - fields[at].plane + 1
+end
+
+return Subject
