@@ -52,7 +52,7 @@ local function likely_size(scalar, sizes)
   local function operand(k, known) return likely_size(scalar[k], known or sizes) end
   local function supposing(own) return operand(2, setmetatable({ [scalar] = own }, { __index = sizes })) end
   if size <= ORDINARY or not op then return size end
-  local likely = (UNPROVEN[op] or op == "PHI") and size <= 2 ^ 21 and ORDINARY
+  local likely = size <= 2 ^ 21 and (UNPROVEN[op] and ORDINARY or op == "PHI" and operand(1) + 4 * MANY_TRIPS)
     or (op == "IADD" or op == "ISUB") and operand(1) + operand(2)
     or op == "IMUL" and operand(1) * operand(2)
     or (op == "IMIN" or op == "IMAX") and math.max(operand(1), operand(2))
