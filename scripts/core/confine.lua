@@ -6,6 +6,8 @@ local paths = require "core.paths"
 
 local confine = {}
 
+local SCRIPTS, INCLUDES = errors.set("lua", "shader"), errors.set("cginc", "hlsl", "hlslinc", "cg")
+
 ---@param action string
 function confine.refuse(action) errors.raise("scripts may not %s; run with --trust if you trust this one", action) end
 
@@ -15,8 +17,15 @@ local function trusted() return files.project ~= nil and files.project.trusted e
 --- Lua's messages quote the text that they fail on, so only what really is a Lua file may be loaded.
 ---@param path string
 function confine.check_script(path)
-  if trusted() or paths.extension(native.real_path(path) or path) == "lua" then return end
+  if trusted() or SCRIPTS[paths.extension(native.real_path(path) or path)] then return end
   confine.refuse(("load '%s', which is not a .lua file"):format(path))
+end
+
+--- The translator's messages quote too, and `moonlit import` copies comments.
+---@param path string
+function confine.check_include(path)
+  if trusted() or INCLUDES[paths.extension(native.real_path(path) or path)] then return end
+  confine.refuse(("include '%s', which is not a .cginc, .hlsl or .cg file"):format(path))
 end
 
 --- While a test's expected pictures are written: that test's folder, which the command line named.

@@ -9,8 +9,10 @@ local limits = require "core.limits"
 local material = require "core.material"
 local mesh = require "core.mesh"
 local paths = require "core.paths"
+local render = require "core.render"
 local sandbox = require "core.sandbox"
 local scene = require "core.scene"
+local shader = require "core.shader"
 local watch = require "core.watch"
 
 local RANDOM_SEED = 1
@@ -77,6 +79,11 @@ end
 ---@param environment table?
 ---@return function
 function Project:compile(path, environment)
+  if shader.is(path) then
+    local translation = shader.translate(path)
+    render.tell(translation.notices)
+    return shader.compile(path, translation, environment or self.globals)
+  end
   local text, problem = files.read_script(path)
   ---@cast problem string
   if not text then error(problem:find "^.-:%d+: " and problem or errors.prefix(errors.caller()) .. problem, 0) end
@@ -161,8 +168,8 @@ function Project:require(name)
   if type(name) ~= "string" then errors.raise("require takes a module's name, but got %s", errors.describe(name)) end
   local package = self.globals.package
   if package.loaded[name] ~= nil then return package.loaded[name] end
-  local ours = name:match "^moonlit%.([%w_]+)$"
-  local text = ours and native.read_file(("%s/scripts/moonlit/%s.lua"):format(native.root, ours))
+  local ours = name:match "^moonlit%.([%w_][%w_.]*)$"
+  local text = ours and native.read_file(("%s/scripts/moonlit/%s.lua"):format(native.root, (ours:gsub("%.", "/"))))
   if name == "moonlit" then return self.globals end
   if not text and not package.preload[name] then return self:require_file(name) end
   local globals = sandbox.new(false) -- untouched by the script's own globals

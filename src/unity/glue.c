@@ -1,0 +1,105 @@
+/* What the glue for both kinds of program has in common. */
+#include "unity/program.h"
+
+#include "unity/flow.h"
+#include <ctype.h>
+
+const Pragma *glue_pragma(Glue *glue, const char *name) {
+    for (int k = glue->pp->pragmas.count - 1; k >= 0; k--) {
+        const Pragma *pragma = &glue->pp->pragmas.at[k];
+        if (!text_is(pragma->words.at[0], name) || pragma->words.count < 2) continue;
+        glue->origin = pragma->origin;
+        return pragma;
+    }
+    import_fail(glue->import, glue->origin, "this program needs a `#pragma %s NAME`%s", name,
+                text_is(name, "surface") ? ", as it is outside any Pass" : ", as it is in a Pass");
+}
+
+Function *glue_function(Glue *glue, const char *name) {
+    const Symbol *symbol = symbol_find(glue->import, name);
+    if (!symbol || !symbol->means.functions) import_fail(glue->import, glue->origin, "there is no function '%s'", name);
+    return symbol->means.functions;
+}
+
+void glue_say(Glue *glue, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    APPEND(glue->import, glue->text, text_of_list(glue->import, format, arguments));
+    va_end(arguments);
+    import_spend(glue->import, glue->origin, 1);
+}
+
+void glue_finish(Glue *glue) {
+    Parser *parser = glue->parser;
+    const char *text = text_join(glue->import, glue->text, " ");
+    Span tokens = tokenize(glue->import, (UnitySource){glue->origin.file, text, strlen(text)});
+    for (Token *token = (Token *)tokens.first; token <= tokens.end; token++) token->origin = glue->origin;
+    parser->cursor = cursor_at(glue->import, tokens.first);
+    parser->reads_glue = true;
+    parse_program(parser);
+    APPEND(glue->import, glue->variant->glue, parser->item->function);
+    glue->text.count = 0;
+}
+
+static const char *plain_semantic(Import *import, const char *written) {
+    static const char others[] = "SV_POSITION0 SV_ISFRONTFACE0 SV_DEPTH0 SV_DEPTHLESSEQUAL0 SV_DEPTHGREATEREQUAL0 SV_TARGET0 SV_TARGET1 VPOS0 WPOS0";
+    static const char plain[] = "POSITION0 FRONT0 DEPTH0 DEPTH0 DEPTH0 COLOR0 COLOR1 POSITION0 POSITION0";
+    if (!written || !*written) return "";
+    const char *upper = text_upper(import, text_of(import, isdigit((unsigned char)written[strlen(written) - 1]) ? "%s" : "%s0", written));
+    return word_in(others, upper) ? word_at(import, plain, word_index(others, upper)) : upper;
+}
+
+void add_leaves(Import *import, Leaves *leaves, Leaf whole) {
+    import_spend(import, whole.origin, 1);
+    if (!whole.type.record) {
+        whole.semantic = plain_semantic(import, whole.semantic);
+        APPEND(import, *leaves, whole);
+        return;
+    }
+    EACH (member, whole.type.record->members) {
+        const char *path = text_of(import, "%s.%s", whole.path, member->name);
+        add_leaves(import, leaves, (Leaf){path, member->name, member->semantic, member->type, member->origin.file ? member->origin : whole.origin, member});
+    }
+}
+
+const char *glue_resized(Import *import, const char *value, Type from, Type to) {
+    if (type_equals(from, to)) return value;
+    if (!is_vector(to) || is_matrix(from) || from.columns >= to.columns) return text_of(import, "(%s)%s", type_name(import, to), value);
+    for (int k = MAX(from.columns, 1); k < to.columns; k++) value = text_of(import, "%s, %d", value, k == 3);
+    return text_of(import, "%s(%s)", type_name(import, to), value);
+}
+
+const char *glue_color(Import *import, const char *value, Type type) {
+    return is_scalar(type) ? value : glue_resized(import, value, type, vector_type(BASE_FLOAT, 4));
+}
+
+/* Cg went by an input's name where it had no semantic. */
+const Member *glue_attribute(Glue *glue, const Leaf *leaf) {
+    static const char inputs[] = "POSITION0 NORMAL0 TANGENT0 COLOR0 vertex normal tangent color texcoord texcoord1";
+    static const char attributes[] = "POSITION NORMAL TANGENT COLOR POSITION NORMAL TANGENT COLOR TEXCOORD0 TEXCOORD1";
+    const char *name = *leaf->semantic ? leaf->semantic : leaf->name;
+    if (word_in(inputs, name)) name = word_at(glue->import, attributes, word_index(inputs, name));
+    const Type *mesh = symbol_find(glue->import, "unity_Mesh")->means.type;
+    return mesh->record ? struct_member(mesh->record, name) : NULL;
+}
+
+static const char *mesh_value(Glue *glue, const Function *function, const Leaf *leaf) {
+    Import *import = glue->import;
+    const Member *attribute = glue_attribute(glue, leaf);
+    if (attribute) return glue_resized(import, text_of(import, "mesh.%s", attribute->name), attribute->type, leaf->type);
+    bool is_read = !leaf->member || (function->item && flow_touches(import, function->item, leaf->member, false));
+    if (is_read && !*leaf->semantic) import_fail(import, leaf->origin, "the input '%s' needs a semantic, such as POSITION", leaf->name);
+    if (is_read && !text_is(leaf->semantic, "SV_INSTANCEID0"))
+        import_fail(import, leaf->origin, "the semantic %s of '%s' is not supported as a vertex's input", leaf->member ? leaf->member->semantic : leaf->semantic, leaf->name);
+    return text_of(import, "(%s)0", type_name(import, leaf->type));
+}
+
+const char *glue_mesh_input(Glue *glue, const Function *function, const Variable *parameter) {
+    Leaves leaves = {0};
+    Strings values = {0};
+    add_leaves(glue->import, &leaves, (Leaf){"", parameter->name, parameter->semantic, parameter->type, parameter->origin});
+    EACH (leaf, leaves)
+        APPEND(glue->import, values, mesh_value(glue, function, leaf));
+    const char *list = text_join(glue->import, values, ", ");
+    return parameter->type.record ? text_of(glue->import, "(%s){%s}", parameter->type.record->name, list) : list;
+}

@@ -1,0 +1,235 @@
+/* The intrinsics that take any size of operand. Those with fixed types are declared in builtins.cginc. */
+#include "unity/syntax.h"
+
+#include <math.h>
+
+typedef struct {
+    Import *import;
+    const char *name;
+    Exprs arguments;
+    Origin origin;
+} Call;
+
+static Expr *applied(const Call *call, const char *function, Type type) {
+    return expr_apply(call->import, function, type, call->origin, call->arguments);
+}
+
+/* Converts the first `count` arguments to one size, of floats. Scalars stay so. */
+static Type as_floats(Call *call, int count) {
+    Type type = with_base(common_type(call->import, (Exprs){call->arguments.at, count}), BASE_FLOAT);
+    for (int k = 0; k < count; k++) call->arguments.at[k] = expr_operand(call->import, call->arguments.at[k], type);
+    return type;
+}
+
+static Type as_vectors(Call *call, int count) {
+    Type type = as_floats(call, count);
+    if (is_matrix(type)) import_fail(call->import, call->origin, "%s takes vectors, but got a matrix", call->name);
+    return type;
+}
+
+static Expr *by_component(Call *call) { return applied(call, call->name, as_floats(call, call->arguments.count)); }
+static Expr *of_vectors(Call *call) { return applied(call, call->name, as_vectors(call, call->arguments.count)); }
+
+static Expr *by_helper(Call *call) {
+    call->name = text_of(call->import, "hlsl.%s", call->name);
+    return of_vectors(call);
+}
+
+static Expr *to_scalar(Call *call) {
+    as_vectors(call, call->arguments.count);
+    return applied(call, call->name, FLOAT);
+}
+
+static Expr *test(Call *call) { return applied(call, call->name, with_base(as_vectors(call, 1), BASE_BOOL)); }
+
+static Expr *reduction(Call *call) {
+    if (is_scalar(call->arguments.at[0]->type)) return expr_convert(call->import, call->arguments.at[0], BOOL);
+    as_vectors(call, 1);
+    return applied(call, call->name, BOOL);
+}
+
+static Expr *clip(Call *call) {
+    as_vectors(call, 1);
+    Expr *made = applied(call, call->name, (Type){BASE_VOID});
+    made->has_effects = true;
+    return made;
+}
+
+/* abs, min, max and clamp give integers for integers. */
+static Expr *keeping_integers(Call *call) {
+    Type type = common_type(call->import, call->arguments);
+    if (!is_integral(type)) return by_component(call);
+    EACH (argument, call->arguments)
+        *argument = expr_operand(call->import, *argument, type);
+    bool is_luas = is_scalar(type) && !text_is(call->name, "clamp");
+    return applied(call, text_of(call->import, is_luas ? "math.%s" : "hlsl.%s", call->name), type);
+}
+
+static Expr *of_bits(Call *call) {
+    Type type = with_base(common_type(call->import, call->arguments), BASE_UINT);
+    call->arguments.at[0] = expr_convert(call->import, call->arguments.at[0], type);
+    return applied(call, text_of(call->import, "hlsl.%s", call->name), type);
+}
+
+static Expr *reinterpretation(Call *call) {
+    Expr *value = call->arguments.at[0];
+    Type from = common_type(call->import, call->arguments), to;
+    type_named(call->name + strlen("as"), &to);
+    to = with_base(from, to.base);
+    if ((from.base == BASE_FLOAT) == (to.base == BASE_FLOAT)) return expr_convert(call->import, value, to);
+    if (to.base != BASE_FLOAT) return expr_convert(call->import, applied(call, "hlsl.asuint", with_base(to, BASE_UINT)), to);
+    return applied(call, "hlsl.asfloat", to);
+}
+
+static bool is_never_negative(const Expr *e) {
+    if (e->is_known) return e->value >= 0;
+    if (e->kind == EXPR_CONVERT) return is_never_negative(e->a);
+    if (e->kind != EXPR_APPLY) return false;
+    if (text_is(e->text, "max")) return is_never_negative(e->arguments.at[0]) || is_never_negative(e->arguments.at[1]);
+    return word_in("saturate abs length distance frac exp exp2 sqrt smoothstep step", e->text);
+}
+
+/* A negative base gives NaN, but for a whole exponent that the compiler can see and turn into products. */
+static Expr *power(Call *call) {
+    Type type = as_floats(call, 2);
+    bool is_plain = call->arguments.at[1]->is_known || is_never_negative(call->arguments.at[0]);
+    return applied(call, is_plain ? "pow" : "hlsl.pow", type);
+}
+
+static Expr *cross(Call *call) {
+    EACH (argument, call->arguments)
+        *argument = expr_convert(call->import, *argument, vector_type(BASE_FLOAT, 3));
+    return by_component(call);
+}
+
+static Expr *refract(Call *call) {
+    call->arguments.at[2] = expr_convert(call->import, call->arguments.at[2], FLOAT);
+    return applied(call, call->name, as_vectors(call, 2));
+}
+
+static Expr *of_matrix(Call *call) {
+    Type type = call->arguments.at[0]->type;
+    bool transposes = text_is(call->name, "transpose");
+    if (!is_matrix(type) || !(transposes || is_square(type)))
+        import_fail(call->import, call->origin, "%s cannot take a %s", call->name, type_name(call->import, type));
+    return applied(call, call->name, transposes ? (Type){BASE_FLOAT, type.columns, type.rows} : FLOAT);
+}
+
+/* To the size in which a matrix is kept. What it lacks counts as zero, which is how HLSL cuts the other side. */
+static Expr *fitted(Import *import, Expr *vector, int size) {
+    int given = vector->type.columns;
+    Exprs parts = EXPRS(import, expr_convert(import, vector, vector_type(BASE_FLOAT, MIN(given, size))));
+    for (int k = given; k < size; k++) APPEND(import, parts, expr_number(import, INT, 0, vector->origin));
+    return expr_construct(import, vector_type(BASE_FLOAT, size), parts, vector->origin);
+}
+
+static Expr *product(Call *call) {
+    Import *import = call->import;
+    Expr **a = &call->arguments.at[0], **b = &call->arguments.at[1];
+    Type left = common_type(import, EXPRS(import, *a)), right = common_type(import, EXPRS(import, *b));
+    if (is_scalar(left) || is_scalar(right)) return expr_binary(import, "*", *a, *b);
+    if (is_vector(left) && is_vector(right)) return expr_intrinsic(import, "dot", call->arguments, call->origin);
+    if (is_matrix(left) && is_matrix(right)) {
+        Type type = {BASE_FLOAT, left.rows, right.columns};
+        if (is_square(left) && type_equals(left, right)) return applied(call, "mul", type);
+        return expr_convert(import, applied(call, "hlsl.mul", (Type){BASE_FLOAT, 4, 4}), type);
+    }
+    Type matrix = is_matrix(left) ? left : right;
+    Expr **vector = is_matrix(left) ? b : a;
+    int size = MAX(matrix.rows, matrix.columns);
+    *vector = fitted(import, *vector, size);
+    return expr_convert(import, applied(call, "mul", vector_type(BASE_FLOAT, size)),
+                        vector_type(BASE_FLOAT, is_matrix(left) ? matrix.rows : matrix.columns));
+}
+
+/* What TRANSFORM_TEX stands for. */
+static Expr *placement(Call *call) {
+    Import *import = call->import;
+    Expr *uv = expr_convert(import, call->arguments.at[0], vector_type(BASE_FLOAT, 2)), *st = call->arguments.at[1];
+    if (st->variable && st->variable->placed && !st->variable->is_written)
+        return expr_apply(import, "transform_tex", uv->type, call->origin, EXPRS(import, uv, st->variable->placed));
+    return expr_binary(import, "+", expr_binary(import, "*", uv, expr_field(import, st, "xy")), expr_field(import, st, "zw"));
+}
+
+static const struct {
+    const char *names;
+    int arguments;
+    Expr *(*make)(Call *call);
+} INTRINSICS[] = {
+    {"acos asin atan ceil cos cosh degrees exp exp2 floor frac log log10 log2 radians round rsqrt saturate sign sin "
+     "sinh sqrt tan tanh trunc", 1, by_component},
+    {"atan2 fmod step", 2, by_component},
+    {"lerp smoothstep", 3, by_component},
+    {"ddx ddy fwidth normalize", 1, of_vectors},
+    {"reflect", 2, of_vectors},
+    {"faceforward", 3, of_vectors},
+    {"rcp", 1, by_helper},
+    {"ldexp", 2, by_helper},
+    {"mad", 3, by_helper},
+    {"length", 1, to_scalar},
+    {"dot distance", 2, to_scalar},
+    {"isnan isinf isfinite", 1, test},
+    {"any all", 1, reduction},
+    {"clip", 1, clip},
+    {"abs", 1, keeping_integers},
+    {"min max", 2, keeping_integers},
+    {"clamp", 3, keeping_integers},
+    {"countbits reversebits firstbithigh firstbitlow", 1, of_bits},
+    {"asfloat asint asuint", 1, reinterpretation},
+    {"pow", 2, power},
+    {"cross", 2, cross},
+    {"refract", 3, refract},
+    {"transpose determinant", 1, of_matrix},
+    {"mul", 2, product},
+    {"transform_tex", 2, placement},
+};
+
+static int row_of(const char *name) {
+    for (int k = 0; k < COUNT_OF(INTRINSICS); k++)
+        if (word_in(INTRINSICS[k].names, name)) return k;
+    return -1;
+}
+
+bool is_intrinsic(const char *name) { return row_of(name) >= 0; }
+
+Expr *expr_intrinsic(Import *import, const char *name, Exprs arguments, Origin origin) {
+    int row = row_of(name);
+    if (row < 0) return NULL;
+    int wanted = INTRINSICS[row].arguments;
+    if (arguments.count != wanted)
+        import_fail(import, origin, "%s takes %d argument%s, but got %d", name, wanted, wanted == 1 ? "" : "s",
+                    arguments.count);
+    return INTRINSICS[row].make(&(Call){import, name, arguments, origin});
+}
+
+static void check_sampler(Import *import, const Expr *sampler) {
+    if (sampler->type.base != BASE_SAMPLER_STATE)
+        import_fail(import, sampler->origin, "the first argument must be a SamplerState");
+    const char *name = sampler->variable ? sampler->variable->name : "";
+    if (strcasestr(name, "point") || strcasestr(name, "clamp") || strcasestr(name, "mirror"))
+        import_notice(import, sampler->origin, "'%s' is ignored: a texture's own options say how it is filtered and wrapped", name);
+}
+
+Expr *expr_method(Import *import, Expr *texture, const char *name, Exprs arguments) {
+    int which = word_index("Sample SampleLevel SampleBias SampleGrad Load", name);
+    TextureShape shape = texture->type.shape;
+    if (which < 0 || (which > 1 && shape != TEXTURE_2D)) return NULL;
+    Type result = vector_type(BASE_FLOAT, 4), place = vector_type(BASE_FLOAT, shape == TEXTURE_2D ? 2 : 3);
+    int wanted = (const int[]){2, 3, 3, 4, 1}[which];
+    if (arguments.count != wanted)
+        import_fail(import, texture->origin, "%s is supported with %d arguments, but got %d", name, wanted, arguments.count);
+    if (which == 4)
+        return expr_apply(import, "unity.Load", result, texture->origin,
+                          EXPRS(import, texture, expr_convert(import, arguments.at[0], with_base(arguments.at[0]->type, BASE_FLOAT))));
+    check_sampler(import, arguments.at[0]);
+    arguments.at[0] = texture;
+    for (int k = 1; k < wanted; k++)
+        arguments.at[k] = expr_convert(import, arguments.at[k], k == 1 || which == 3 ? place : FLOAT);
+    const char *function = text_of(import, "unity.%s%s", word_at(import, "tex2D texCUBE tex3D tex2DArray", (int)shape),
+                                   (const char *[]){"", "lod", "bias", "grad"}[which]);
+    if (which == 1 || which == 2) {
+        Expr *level = arguments.at[--arguments.count];
+        arguments.at[1] = expr_construct(import, result, EXPRS(import, fitted(import, arguments.at[1], 3), level), level->origin);
+    }
+    return expr_apply(import, function, result, texture->origin, arguments);
+}

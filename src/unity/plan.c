@@ -1,0 +1,122 @@
+#include "unity/plan.h"
+
+#include "unity/properties.h"
+#include <strings.h>
+
+enum { MAX_PASSES = 32 }; /* a surface shader makes two of a material's 64 */
+
+static const char OTHER_RENDERERS[] = "Deferred Meta PrepassBase PrepassFinal MotionVectors ShadowCollector VertexLM "
+                                      "VertexLMRGBM SceneSelectionPass Picking Never";
+static const char SCRIPTABLE_PIPELINES[] = "UniversalForward UniversalForwardOnly UniversalGBuffer Universal2D "
+                                           "LightweightForward ForwardOnly";
+
+static const Tag *pipeline_of(const SubShader *subshader) {
+    const Tag *tag = block_tag(subshader->block, "RenderPipeline");
+    if (tag && *tag->value) return tag;
+    EACH (pass, subshader->passes)
+        if (block_tag_in(pass->block, "LightMode", SCRIPTABLE_PIPELINES)) return block_tag(pass->block, "LightMode");
+    return NULL;
+}
+
+static const SubShader *first_subshader(Import *import, const Shader *shader) {
+    const Tag *pipeline = NULL;
+    EACH (subshader, shader->subshaders) {
+        if (!pipeline_of(subshader) && subshader->passes.count) return subshader;
+        if (!pipeline) pipeline = pipeline_of(subshader);
+    }
+    if (pipeline) import_fail(import, pipeline->origin, "URP and HDRP (%s) are not supported, only the built-in pipeline", pipeline->value);
+    import_fail(import, shader->origin, "the shader has no SubShader with a pass%s", shader->fallback ? ", and Unity's own shaders are not here to fall back on" : "");
+}
+
+/* Without a program it can only write depth or the stencil. */
+static void check_fixed_function(Import *import, const LabPass *pass) {
+    const Command *blend = block_command(pass->block, "Blend");
+    bool keeps_color = block_says(pass->block, "Blend", "Zero") && blend->settings.count > 1 && strcasecmp(blend->settings.at[1].text, "One") == 0;
+    if (!pass->program.first && !keeps_color && !block_says(pass->block, "ColorMask", "0"))
+        import_fail(import, pass->origin, "fixed-function passes are not supported; this one needs a CGPROGRAM");
+}
+
+static PlannedPass planned(Import *import, const LabPass *pass) {
+    static const Role roles[] = {ROLE_BASE, ROLE_ADD, ROLE_SHADOW, ROLE_PLAIN, ROLE_PLAIN, ROLE_PLAIN};
+    const Tag *mode = block_tag(pass->block, "LightMode");
+    if (pass->kind == PASS_SURFACE) return (PlannedPass){pass, ROLE_SURFACE};
+    int known = word_index_any_case("ForwardBase ForwardAdd ShadowCaster Always Vertex SRPDefaultUnlit", mode ? mode->value : "Always");
+    if (known >= 0) check_fixed_function(import, pass);
+    if (known < 0 && !block_tag_in(pass->block, "LightMode", OTHER_RENDERERS))
+        import_notice(import, mode->origin, "Unity has no LightMode '%s', so this pass is not drawn", mode->value);
+    return (PlannedPass){pass, known < 0 ? ROLE_PLAIN : roles[known], .is_skipped = known < 0};
+}
+
+static void add_pass(Import *import, Plan *plan, const LabPass *pass, int grabs) {
+    if (plan->passes.count == MAX_PASSES) import_refuse_size(import, pass->origin, "passes", MAX_PASSES);
+    APPEND(import, plan->passes, planned(import, pass));
+    plan->passes.at[plan->passes.count - 1].grabs = grabs;
+}
+
+static void use_pass(Import *import, Plan *plan, const LabPass *use, int grabs) {
+    const char *slash = strrchr(use->name, '/'), *wanted = slash ? slash + 1 : "";
+    const char *name = text_cut(import, use->name, slash ? (size_t)(slash - use->name) : 0);
+    UnitySource source;
+    Error error;
+    import_spend(import, use->origin, 500000); /* for the search */
+    if (!import->host->shader(import->host, name, use->origin.file, &source, &error)) {
+        if (strcasecmp(wanted, "ShadowCaster") != 0) import_fail(import, use->origin, "UsePass: %s", error.message);
+        plan->borrows_shadow_caster = true;
+        return;
+    }
+    source.path = text_of(import, "%s", source.path);
+    int before = plan->passes.count;
+    EACH (pass, first_subshader(import, shaderlab_parse(import, source))->passes)
+        if (pass->kind == PASS_OWN && pass->name && strcasecmp(pass->name, wanted) == 0) add_pass(import, plan, pass, grabs);
+    if (plan->passes.count == before) import_fail(import, use->origin, "UsePass: '%s' has no pass named '%s'", name, wanted);
+}
+
+static bool span_names(Import *import, Span span, const char *words) {
+    for (const Token *token = span.first; token != span.end; token++, import->work++)
+        if (token->kind == TOKEN_NAME && word_in(words, token->text)) return true;
+    return false;
+}
+
+static bool pass_names(Import *import, const LabPass *pass, const char *words) {
+    for (const Block *block = pass->block; block; block = block->outer)
+        EACH (text, block->includes)
+            if (span_names(import, *text, words)) return true;
+    return span_names(import, pass->program, words);
+}
+
+/* Nothing says that a shader is for Graphics.Blit, but they are all written alike. */
+static bool looks_like_image_effect(Import *import, const Shader *shader, const Plan *plan) {
+    const LabPass *first = plan->passes.at[0].source;
+    EACH (pass, plan->passes)
+        if (pass->role != ROLE_PLAIN || !pass->source->program.first) return false;
+    if (plan->grabs || block_blends(first->block) || block_command(first->block, "Ref") || block_queue(import, plan->subshader->block) != 2000 ||
+        pass_names(import, first, "NORMAL appdata_tan appdata_full"))
+        return false;
+    if (!shader_property(import, shader, "_MainTex") && !pass_names(import, first, "_MainTex _CameraDepthTexture")) return false;
+    bool ignores_depth = block_says(first->block, "ZTest", "Always Off") && (block_says(first->block, "ZWrite", "Off") || block_says(first->block, "Cull", "Off"));
+    bool is_named_so = text_starts(shader->name, "Hidden/") || strcasestr(shader->name, "Post") || strcasestr(shader->name, "Effect");
+    return ignores_depth || (is_named_so && pass_names(import, first, "vert_img") && pass_names(import, first, "_MainTex"));
+}
+
+static bool casts_by_fallback(const char *fallback) {
+    if (!fallback || !*fallback) return false;
+    return strcasestr(fallback, "Cutout") || !(strcasestr(fallback, "Transparent") || strcasestr(fallback, "Unlit") || strcasestr(fallback, "Particles") || strcasestr(fallback, "Sprites"));
+}
+
+Plan plan_shader(Import *import, const Shader *shader) {
+    Plan plan = {first_subshader(import, shader), .borrows_shadow_caster = casts_by_fallback(shader->fallback)};
+    int grabs = 0;
+    bool draws = false;
+    EACH (pass, plan.subshader->passes) {
+        plan.grabs |= pass->kind == PASS_GRAB;
+        if (pass->kind == PASS_GRAB)
+            grabs += plan.passes.count > 0;
+        else
+            (pass->kind == PASS_USED ? use_pass : add_pass)(import, &plan, pass, grabs);
+    }
+    EACH (pass, plan.passes)
+        draws |= !pass->is_skipped;
+    if (!draws) import_fail(import, plan.subshader->origin, "this SubShader has no pass for the forward renderer, which is the only one supported");
+    plan.is_image_effect = looks_like_image_effect(import, shader, &plan);
+    return plan;
+}

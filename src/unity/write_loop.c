@@ -1,0 +1,195 @@
+/* Loops and switches. A loop that only counts becomes a numeric `for`; `continue`, and `break` in a switch, gotos. */
+#include "unity/flow.h"
+#include "unity/writer.h"
+#include <math.h>
+
+enum { MAX_SIMULATED_TRIPS = 100000 };
+
+/* for (counter = first; counter op bound; counter += step) */
+typedef struct {
+    Variable *counter;
+    Expr *first, *bound;
+    const char *op;
+    double step;
+} Count;
+
+void write_jump(Writer *writer, const Stmt *stmt) {
+    Exit *exit = stmt->kind == STMT_BREAK ? writer->breaks : writer->continues;
+    if (stmt->kind == STMT_BREAK && exit->of->kind == STMT_LOOP) return (void)page_line(&writer->page, "break");
+    const Stmt *outer = stmt->parent;
+    while (outer->kind == STMT_BLOCK) outer = outer->parent;
+    if (stmt->kind == STMT_BREAK && outer->kind == STMT_CASE) return; /* the clause ends here anyway */
+    if (!exit->label) exit->label = stmt->kind == STMT_BREAK ? fresh_name(writer, "done") : "continue";
+    page_line(&writer->page, "goto %s", exit->label);
+}
+
+static Expr *bare(Expr *e) {
+    e = resolved(e);
+    return e->kind == EXPR_WRAP ? bare(e->a) : e;
+}
+
+static bool stays_the_same(Import *import, Expr *e, const Stmt *loop) {
+    if (!e) return true;
+    e = resolved(e);
+    if (e->has_effects || (e->function && e->function->item)) return false;
+    if (e->variable) return !flow_writes(import, loop, e->variable);
+    EACH (argument, e->arguments)
+        if (!stays_the_same(import, *argument, loop)) return false;
+    return stays_the_same(import, e->a, loop) && stays_the_same(import, e->b, loop) && stays_the_same(import, e->c, loop);
+}
+
+static bool read_step(Expr *step, Count *count) {
+    if (!step || step->kind != EXPR_ASSIGN || step->a->variable != count->counter) return false;
+    const Expr *sum = bare(step->b);
+    if (sum->kind != EXPR_BINARY || !word_in("+ -", sum->text) || bare(sum->a)->variable != count->counter || !sum->b->is_known) return false;
+    count->step = sum->text[0] == '-' ? -sum->b->value : sum->b->value;
+    return count->step != 0;
+}
+
+static bool read_count(Import *import, const Stmt *loop, Count *count) {
+    const Stmt *start = loop->start ? loop->start->first : NULL;
+    if (!start || start->next || start->kind != STMT_DECLARE || !loop->value) return false;
+    Variable *counter = start->variable;
+    const Expr *test = resolved(loop->value);
+    if (!is_scalar(counter->type) || counter->outlives_loop || test->kind != EXPR_BINARY || !word_in("< <= > >=", test->text)) return false;
+    *count = (Count){counter, start->value ? start->value : expr_zero(import, counter->type, loop->origin), test->b, test->text};
+    return bare(test->a)->variable == counter && read_step(loop->step, count) && (count->step > 0) == (count->op[0] == '<') &&
+           !flow_writes(import, loop->body, counter) && stays_the_same(import, count->bound, loop);
+}
+
+/* Lua adds in doubles, and would take 11 steps of 0.1 to reach 1 where a GPU takes 10. */
+static Expr *limit_by_trial(Import *import, const Count *count) {
+    if (!count->first->is_known || !count->bound->is_known || fabs(count->first->value) + fabs(count->bound->value) + fabs(count->step) > 1e30) return NULL;
+    float bound = (float)count->bound->value, at = (float)count->first->value;
+    int trips = 0;
+    for (; (count->step > 0 ? at < bound : at > bound) || (count->op[1] && at == bound); at += (float)count->step)
+        if (++trips > MAX_SIMULATED_TRIPS) return NULL;
+    import_spend(import, count->bound->origin, trips);
+    return expr_number(import, FLOAT, count->first->value + (trips - 0.5) * count->step, count->bound->origin);
+}
+
+/* The last value for a numeric `for`, or NULL. */
+static Expr *limit_of(Import *import, const Count *count) {
+    bool is_whole = is_integral(count->counter->type) || (count->first->is_known && count->first->value == trunc(count->first->value) && count->step == trunc(count->step));
+    if (!is_whole) return limit_by_trial(import, count);
+    Expr *bound = resolved(count->bound);
+    int back = count->step > 0 ? -1 : 1;
+    if (count->op[1]) return bound;
+    if (bound->kind == EXPR_NUMBER && bound->is_known) return expr_number(import, INT, (back < 0 ? ceil : floor)(bound->value) + back, bound->origin);
+    if (!is_integral(bound->type)) bound = expr_apply(import, back < 0 ? "ceil" : "floor", FLOAT, bound->origin, EXPRS(import, bound));
+    return expr_lua_binary(import, back < 0 ? "-" : "+", bound->type, bound, expr_number(import, INT, 1, bound->origin));
+}
+
+/* Gives whether the end of a trip can be reached. Only at a block's very end may a label come after a local. */
+static bool write_trip(Writer *writer, const Stmt *loop, bool is_followed) {
+    Exit breaks = {loop}, continues = {loop}, *outer_breaks = writer->breaks, *outer_continues = writer->continues;
+    int exits = flow_exits(writer->import, loop->body), opening = writer->page.lines.count - 1;
+    bool is_fenced = exits & FLOW_CONTINUE && (is_followed || !(exits & FLOW_NEXT));
+    writer->breaks = &breaks;
+    writer->continues = &continues;
+    if (is_fenced) page_open(&writer->page, "do");
+    is_fenced ? write_scope(writer, loop->body) : (void)write_block(writer, loop->body);
+    if (is_fenced) page_close(&writer->page, "end");
+    if (continues.label) page_line(&writer->page, "::continue::");
+    writer->breaks = outer_breaks;
+    writer->continues = outer_continues;
+    begin_statement(writer, loop);
+    if (!(exits & (FLOW_NEXT | FLOW_CONTINUE))) writer->page.lines.at[opening].excuses |= EXCUSE_FLOW;
+    return exits & (FLOW_NEXT | FLOW_CONTINUE);
+}
+
+static void write_counted(Writer *writer, const Stmt *loop, const Count *count, Expr *limit) {
+    Exprs range = EXPRS(writer->import, count->first, limit);
+    if (count->step != 1) APPEND(writer->import, range, expr_number(writer->import, FLOAT, count->step, loop->origin));
+    const char *list = lua_list(writer, range);
+    int excuses = declare_name(writer, count->counter);
+    if (count->step > 0 && count->first->is_known && count->first->value >= 0 && count->bound->is_known)
+        count->counter->bound = count->bound->value + (count->op[1] != '\0');
+    bool is_idle = excuses & EXCUSE_UNUSED && writer->is_final;
+    page_open(&writer->page, text_of(writer->import, "for %s = %s do", is_idle ? "_" : count->counter->lua, list));
+    page_last(&writer->page)->excuses = is_idle ? 0 : excuses;
+    write_trip(writer, loop, false);
+    page_close(&writer->page, "end");
+}
+
+static void write_test(Writer *writer, const Stmt *loop) {
+    page_line(&writer->page, "if %s then break end", lua_negated(writer, loop->value));
+}
+
+static void write_repeat(Writer *writer, const Stmt *loop) {
+    page_open(&writer->page, "repeat");
+    bool comes_round = write_trip(writer, loop, true);
+    page_close(&writer->page, text_of(writer->import, "until %s", comes_round ? lua_negated(writer, loop->value) : "true"));
+    if (!comes_round) page_last(&writer->page)->excuses = EXCUSE_FLOW;
+}
+
+static void write_while(Writer *writer, const Stmt *loop) {
+    bool is_plain = loop->value && !loop->value->has_effects;
+    page_open(&writer->page, text_of(writer->import, "while %s do", is_plain ? lua_of(writer, loop->value) : "true"));
+    if (loop->value && !is_plain) write_test(writer, loop);
+    if (write_trip(writer, loop, loop->step)) write_effects(writer, loop->step);
+    page_close(&writer->page, "end");
+}
+
+void write_loop(Writer *writer, const Stmt *loop) {
+    Count count;
+    Expr *limit = read_count(writer->import, loop, &count) ? limit_of(writer->import, &count) : NULL;
+    if (!limit && loop->start) write_block(writer, loop->start);
+    begin_statement(writer, loop);
+    int outer = writer->scope.count;
+    if (limit)
+        write_counted(writer, loop, &count, limit);
+    else
+        (loop->tests_last ? write_repeat : write_while)(writer, loop);
+    writer->scope.count = outer;
+}
+
+/* A clause runs on into the cases after it until one ends. */
+static void write_cases_from(Writer *writer, const Stmt *first) {
+    int outer = writer->scope.count, opening = writer->page.lines.count - 1;
+    writer->page.indent++;
+    page_comments(&writer->page, first->remarks.above);
+    for (const Stmt *each = first; each && write_block(writer, each->body);) each = each->next;
+    excuse_if_empty(&writer->page, opening);
+    writer->page.indent--;
+    writer->scope.count = outer;
+}
+
+/* Gives the `default`, which must come last in Lua. */
+static const Stmt *write_clauses(Writer *writer, const Stmt *stmt, const char *chosen) {
+    const Stmt *otherwise = NULL;
+    const char *word = "if";
+    for (const Stmt *first = stmt->body->first, *each = first; each; first = each = each->next) {
+        Strings tests = {0};
+        bool is_default = false;
+        for (;; each = each->next) {
+            if (each->value) APPEND(writer->import, tests, text_of(writer->import, "%s == %s", chosen, lua_within(writer, each->value, BINDS_BIT_OR)));
+            is_default |= !each->value;
+            if (each->body->first || !each->next) break;
+        }
+        if (is_default) otherwise = first;
+        if (is_default) continue;
+        writer->page.origin = first->origin;
+        page_line(&writer->page, "%s %s then", word, text_join(writer->import, tests, " or "));
+        word = "elseif";
+        write_cases_from(writer, first);
+    }
+    return otherwise;
+}
+
+void write_switch(Writer *writer, const Stmt *stmt) {
+    Exit breaks = {stmt}, *outer = writer->breaks;
+    if (!stmt->body->first) return write_effects(writer, stmt->value);
+    const char *chosen = lua_of(writer, stmt->value);
+    if (resolved(stmt->value)->kind != EXPR_VARIABLE) chosen = write_temporary(writer, "chosen", chosen);
+    writer->breaks = &breaks;
+    int before = writer->page.lines.count;
+    const Stmt *otherwise = write_clauses(writer, stmt, chosen);
+    if (otherwise) {
+        page_line(&writer->page, writer->page.lines.count > before ? "else" : "do");
+        write_cases_from(writer, otherwise);
+    }
+    page_line(&writer->page, "end");
+    if (breaks.label) page_line(&writer->page, "::%s::", breaks.label);
+    writer->breaks = outer;
+}
