@@ -16,6 +16,10 @@ errors.texts = {}
 ---@return boolean
 function errors.is_users(source) return source:sub(1, 1) ~= "=" end
 
+--- The chunks that were translated from a Unity shader or its includes.
+---@type table<string, true>
+errors.translated = {}
+
 --- The innermost call in a script of the user's.
 ---@param thread thread?
 ---@return Place?

@@ -115,7 +115,7 @@ end
 ---@param level integer?
 ---@return string
 local function hint(message, thread, place, level)
-  if not message:find "%f[%w]nil%f[%W]" then return "" end
+  if not message:find "%f[%w]nil%f[%W]" or place and errors.translated[place.source] then return "" end
   local visible = level and visible_names(thread, level + (thread == coroutine.running() and 1 or 0)) or {}
   local name = message:match "%(global '([%w_]+)'%)"
   if not name and place and level and not message:find "%(%a+ '[^']*'%)" then name = undefined_name(place, visible) end

@@ -39,6 +39,7 @@ local function read(path)
   local text, problem = native.read_file(path)
   if not text then error(problem, 0) end
   errors.texts["@" .. path] = as_utf8(text):gsub("^\xef\xbb\xbf", "")
+  errors.translated["@" .. path] = true
   return path, errors.texts["@" .. path]
 end
 

@@ -90,6 +90,15 @@ local function location(place)
   return place and place.source and { file = errors.file(place.source), line = place.line } or nil
 end
 
+--- A Unity shader's inputs are carried under one key, by moonlit.unity.
+---@param inputs table
+---@return table
+local function as_the_shader_sees(inputs)
+  inputs.screen_uv = inputs.screen_uv or inputs.pixel / world.frame.resolution
+  inputs.uv = inputs.uv or inputs.screen_uv
+  return inputs["(unity)"] or inputs
+end
+
 ---@param fragments Fragment[] filled in as the frame is drawn
 ---@return table listeners for spec.probe
 local function listeners_for(fragments)
@@ -107,8 +116,7 @@ local function listeners_for(fragments)
   function listeners.fragment(facts)
     local owner = material.owners[facts.shaders]
     facts.material, facts.vertices = (location(material.places[owner.material]) or {}).file, {}
-    facts.inputs.screen_uv = facts.inputs.screen_uv or facts.inputs.pixel / world.frame.resolution
-    facts.inputs.uv = facts.inputs.uv or facts.inputs.screen_uv
+    facts.inputs = as_the_shader_sees(facts.inputs)
     fragments[#fragments + 1] = begin(facts) --[[@as Fragment]]
   end
   function listeners.vertex(facts) table.insert(fragments[#fragments].vertices, begin(facts)) end

@@ -46,6 +46,11 @@ function Story:is_argument(place, step)
   return place.line == self.opening[1] and self.opening[name] == true
 end
 
+--- HLSL's arrays start at 0.
+---@param index string
+---@return string
+local function from_zero(index) return ("[%d]"):format(tonumber(index) - 1) end
+
 ---@param place Place
 ---@param calls any tells apart the calls of one helper
 ---@param step table
@@ -53,6 +58,7 @@ function Story:add(place, calls, step)
   if self.count == 0 and self:is_argument(place, step) then return end
   self.count = self.count + 1
   step.file, step.line, step.order = errors.file(place.source), place.line, self.count
+  if errors.translated[place.source] then step.name = step.name:gsub("%[(%d+)%]", from_zero) end
   local key = ("%s %s %d %s"):format(calls, step.file, step.line, step.name)
   local same = self.repeats[key] or {}
   self.repeats[key] = same

@@ -143,11 +143,14 @@ static void write_properties(Material *m, Page *page) {
 static void write_queue(const Material *m, Page *page, const Page *code) {
     bool looks_back = page_mentions(code, "world.screen") || page_mentions(code, "unity._CameraDepth");
     int queue = looks_back ? MAX(m->queue, FIRST_LATE_QUEUE) : m->queue;
-    if (queue != OPAQUE_QUEUE || page_mentions(code, "blend =") || page_mentions(code, "other_lights =")) page_line(page, "queue = %d,", queue);
+    bool blends = false; /* which would put it in another queue */
+    EACH (pass, m->plan.passes)
+        blends |= block_blends(pass->source->block) || pass->role == ROLE_SURFACE;
+    if (queue != OPAQUE_QUEUE || blends) page_line(page, "queue = %d,", queue);
 }
 
 static void write_material(Material *m, Page *page, const Page *passes) {
-    page_open(page, m->plan.is_image_effect ? "return unity.image_effect {" : "return Material {");
+    page_open(page, m->plan.is_image_effect ? "return Material(unity.image_effect {" : "return Material {");
     write_properties(m, page);
     Page code = {m->import};
     page_add(&code, page);
@@ -161,7 +164,7 @@ static void write_material(Material *m, Page *page, const Page *passes) {
     page_open(page, m->plan.is_image_effect ? "passes = {" : "passes = unity.passes {");
     page_add(page, passes);
     page_close(page, "},");
-    page_close(page, "}");
+    page_close(page, m->plan.is_image_effect ? "})" : "}");
 }
 
 static void translate(void *context) {

@@ -51,7 +51,7 @@ Expr *expr_field(Import *import, Expr *whole, const char *name) {
     if (is_numeric(whole->type)) return (is_matrix(whole->type) ? elements : swizzle)(import, whole, name);
     const Member *member = whole->type.base == BASE_STRUCT ? struct_member(whole->type.record, name) : NULL;
     if (!member) no_field(import, whole, name);
-    import_spend(import, whole->origin, part_count(whole->type));
+    import_spend(import, whole->origin, parts_in(whole->type));
     return expr_make(import, (Expr){EXPR_MEMBER, member->type, .text = member->name, .a = whole});
 }
 
@@ -113,7 +113,7 @@ static Expr *next_value(Import *import, Exprs *values, Type wanted, int room, Or
         Type type = value->type;
         if (type_equals(type, wanted) && type_size(type) <= room) return value;
         if (!is_aggregate(type) && type_size(type) <= room) return value;
-        int parts = type.record ? part_count(type) : index_count(type);
+        int parts = type.record ? parts_in(type) : index_count(type);
         for (int k = parts - 1; k >= 0; k--)
             APPEND(import, *values,
                    type.base == BASE_STRUCT ? expr_field(import, value, type.record->members.at[k].name)
@@ -131,7 +131,7 @@ static Expr *take(Import *import, Type type, Exprs *values, Origin origin) {
         return is_numeric(type) ? expr_construct(import, type, parts, origin) : expr_convert(import, parts.at[0], type);
     }
     bool is_open = type.base == BASE_ARRAY && !type.length;
-    for (int k = 0; is_open ? values->count > 0 : k < part_count(type); k++) {
+    for (int k = 0; is_open ? values->count > 0 : k < parts_in(type); k++) {
         Type part = part_type(type, k);
         if (is_open) type = array_type(import, part, k + 1, origin);
         APPEND(import, parts, expr_stored(import, take(import, part, values, origin), part));

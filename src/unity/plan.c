@@ -66,7 +66,8 @@ static void use_pass(Import *import, Plan *plan, const LabPass *use, int grabs) 
     }
     source.path = text_of(import, "%s", source.path);
     int before = plan->passes.count;
-    EACH (pass, first_subshader(import, shaderlab_parse(import, source))->passes)
+    const SubShader *lender = first_subshader(import, shaderlab_parse(import, source));
+    EACH (pass, lender->passes)
         if (pass->kind == PASS_OWN && pass->name && strcasecmp(pass->name, wanted) == 0) add_pass(import, plan, pass, grabs);
     if (plan->passes.count == before) import_fail(import, use->origin, "UsePass: '%s' has no pass named '%s'", name, wanted);
 }

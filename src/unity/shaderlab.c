@@ -184,8 +184,10 @@ static void common(Cursor *c, Block *block, Remarks *remarks) {
     if (accept(c, "Stencil")) return stencil(c, block);
     if (sees(c, "CGINCLUDE HLSLINCLUDE")) {
         APPEND(c->import, block->includes, program(c, remarks));
-    } else if (accept(c, "Fog Material BindChannels PackageRequirements SetTexture")) {
-        if (token_is(c->at, "[")) cursor_skip_brackets(c, "[", "]");
+    } else if (accept(c, "SetTexture")) {
+        cursor_skip_brackets(c, "[", "]");
+        if (token_is(c->at, "{")) cursor_skip_brackets(c, "{", "}");
+    } else if (accept(c, "Fog Material BindChannels PackageRequirements")) {
         cursor_skip_brackets(c, "{", "}");
     } else if (sees(c, "GLSLPROGRAM GLSLINCLUDE")) {
         import_fail(c->import, c->at->origin, "%s is not supported; write the program in Cg or HLSL", c->at->text);

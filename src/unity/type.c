@@ -14,7 +14,7 @@ static const struct {
 
 /* By TextureShape. */
 static const char *const TEXTURES[] = {
-    "sampler2D sampler2D_half sampler2D_float sampler1D Texture2D Texture2D_half Texture2D_float texture2D",
+    "sampler2D sampler2D_half sampler2D_float sampler1D sampler Texture2D Texture2D_half Texture2D_float texture2D",
     "samplerCUBE samplerCUBE_half samplerCUBE_float TextureCube TextureCube_half TextureCube_float",
     "sampler3D sampler3D_half sampler3D_float Texture3D Texture3D_half Texture3D_float",
     "Texture2DArray sampler2DArray",
@@ -88,7 +88,7 @@ Type array_type(Import *import, Type element, int length, Origin origin) {
     return type_checked(import, (Type){BASE_ARRAY, .length = length, .element = kept}, origin);
 }
 
-int part_count(Type type) { return type.base == BASE_STRUCT ? type.record->members.count : type.length; }
+int parts_in(Type type) { return type.base == BASE_STRUCT ? type.record->members.count : type.length; }
 
 Type part_type(Type type, int index) {
     return type.base == BASE_STRUCT ? type.record->members.at[index].type : *type.element;

@@ -73,7 +73,7 @@ Type type_checked(Import *import, Type type, Origin origin);
 Type array_type(Import *import, Type element, int length, Origin origin);
 
 /* The members of a struct and the elements of an array are its parts. */
-int part_count(Type type);
+int parts_in(Type type);
 Type part_type(Type type, int index);
 Member *struct_member(const Struct *record, const char *name);
 

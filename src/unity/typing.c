@@ -143,7 +143,7 @@ static Expr *filled(Import *import, Expr *e, Type type) {
         parts = EXPRS(import, expr_number(import, INT, type.length, e->origin), filled(import, e, *type.element));
         return expr_apply(import, "hlsl.array", type, e->origin, parts);
     }
-    for (int k = 0; k < part_count(type); k++) APPEND(import, parts, filled(import, e, part_type(type, k)));
+    for (int k = 0; k < parts_in(type); k++) APPEND(import, parts, filled(import, e, part_type(type, k)));
     return expr_make(import, (Expr){EXPR_TABLE, type, e->origin, .arguments = parts});
 }
 

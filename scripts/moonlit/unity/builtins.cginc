@@ -85,6 +85,7 @@ sampler2D _LastCameraDepthTexture = _CameraDepthTexture;
 samplerCUBE unity_SpecCube1 = unity_SpecCube0;
 
 float4x4 UNITY_MATRIX_TEXTURE0 = float4x4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1);
+float4x4 UNITY_MATRIX_TEXTURE1 = UNITY_MATRIX_TEXTURE0, UNITY_MATRIX_TEXTURE2 = UNITY_MATRIX_TEXTURE0;
 float4 _SpecColor = 0, unity_Scale = 1, unity_FogColor = 0, unity_FogParams = 0, unity_LODFade = 1;
 float4 unity_SpecCube0_HDR = float4(1, 1, 0, 0), unity_SpecCube1_HDR = unity_SpecCube0_HDR;
 float4 unity_LightmapST = float4(1, 1, 0, 0), _RendererColor = 1, _TextureSampleAdd = 0;
@@ -173,6 +174,7 @@ float3 DecodeHDR(float4 texel, float4 instructions) { return texel.rgb; }
 #define UNITY_SAMPLE_SCREENSPACE_TEXTURE tex2D
 #define UNITY_SAMPLE_TEX2D_SAMPLER(t, sampler, uv) tex2D(t, uv)
 #define UNITY_SAMPLE_TEX2D_LOD(t, uv, level) tex2Dlod(t, float4((uv).xy, 0, level))
+#define UNITY_SAMPLE_1CHANNEL(t, uv) tex2D(t, uv).a
 #define UNITY_SAMPLE_TEXCUBE texCUBE
 #define UNITY_SAMPLE_TEXCUBE_LOD(t, direction, level) texCUBElod(t, float4((direction).xyz, level))
 #define UNITY_SAMPLE_TEX3D tex3D
@@ -263,6 +265,7 @@ float3 ShadeVertexLights(float4 vertex, float3 normal);
 float3 Shade4PointLights(float4 x, float4 y, float4 z, float3 color0, float3 color1, float3 color2, float3 color3,
                          float4 falloffs, float3 p, float3 normal);
 
+#define ShadeVertexLightsFull(vertex, normal, count, spots) ShadeVertexLights(vertex, normal)
 #define SHADOW_COORDS(index) float3 _ShadowCoord : WORLD_POSITION;
 #define UNITY_SHADOW_COORDS SHADOW_COORDS
 #define LIGHTING_COORDS(first, second) SHADOW_COORDS(first)

@@ -210,9 +210,9 @@ local function sample_scene(effect)
   }
 end
 
---- A screen material, for a scene's `post`. Of several passes, the property `pass` chooses one, as a script would.
+--- The fields of a screen material, for a scene's `post`. Of several passes, the property `pass` chooses one, as a script would.
 ---@param fields table `properties` and `passes`
----@return Material
+---@return table
 function unity.image_effect(fields)
   local effect = { screen = true, queue = 5000, properties = fields.properties or {}, passes = {} }
   local numbers = {}
@@ -223,7 +223,7 @@ function unity.image_effect(fields)
   end
   if numbers[2] then effect.properties.pass = Choice(numbers) end
   effect.preview = sample_scene(effect)
-  return Material(effect)
+  return effect
 end
 
 -- Render state that comes from properties.

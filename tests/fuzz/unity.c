@@ -1,0 +1,46 @@
+/* For libFuzzer: any bytes are a shader, and also every file that it includes or uses a pass of. */
+#include "unity/unity.h"
+
+#include "base/file.h"
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+typedef struct {
+    UnityHost host;
+    UnitySource input;
+} Host;
+
+/* What follows the last form feed, so that an included file can differ from the shader. */
+static bool find(const UnityHost *host, const char *name, const char *from, UnitySource *found, Error *error) {
+    UnitySource input = ((const Host *)host)->input;
+    const char *start = memrchr(input.text, '\f', input.size);
+    if (!*name) return fail(error, "%s names no file", from);
+    *found = start ? (UnitySource){name, start, (size_t)(input.text + input.size - start)} : input;
+    return true;
+}
+
+static UnitySource builtins(void) {
+    static UnitySource read = {"scripts/moonlit/unity/builtins.cginc"};
+    Error error;
+    if (!read.text) read.text = file_read(read.path, SIZE_MAX, &read.size, &error);
+    if (read.text) return read;
+    fprintf(stderr, "%s; run this from the project's root\n", error.message);
+    exit(EXIT_FAILURE);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    Host host = {{builtins(), find, find}, {"fuzzed.shader", (const char *)data, size}};
+    UnitySource shader = host.input;
+    const char *end = memrchr(shader.text, '\f', size);
+    if (end) shader.size = (size_t)(end - shader.text);
+    UnityMaterial material = {0};
+    Error error = {0};
+    bool translated = unity_translate(&host.host, shader, &material, &error);
+    if (translated ? !strstr(material.lua, "return Material") : !strchr(error.message, ':')) abort();
+    arena_release(&material.arena);
+    return 0;
+}
