@@ -66,7 +66,7 @@ static Expr *passed_by_value(Parser *parser, const Function *function, Exprs arg
     bool may_change = root && root->item && !root->is_const;
     for (int k = 0; k < arguments.count; k++)
         may_change |= function->parameters.at[k]->is_out && root_of(arguments.at[k]) == root;
-    return may_change ? expr_copied(parser->import, value) : value;
+    return may_change && function->item ? expr_copied(parser->import, value) : value;
 }
 
 /* An inout table is changed where it is, so it need not come back unless it is replaced. */

@@ -222,30 +222,42 @@ static Variable *initialized(Parser *parser, Type type, int flags) {
     return variable;
 }
 
-static Stmt *declare_before_branches(Parser *parser, Variable *variable) {
-    Variable *shared = twin_of(parser, variable, true);
-    Stmt *stmt = stmt_make(parser, STMT_EXPRESSION, variable->origin);
-    Expr *initial = variable->initial;
-    if (!shared) {
-        const Variable *outer = symbol_find(parser->import, variable->name)->means.variable;
-        if (outer) import_fail(parser->import, variable->origin, "what '%s' means depends on a keyword", variable->name);
-        Stmt *declaration = stmt_make(parser, STMT_DECLARE, variable->origin);
-        shared = declaration->variable = variable;
-        variable->is_const = false;
-        bind(parser, variable);
-        block_add(parser->hoisted, declaration);
+void note_local_use(Parser *parser, Variable *variable, Origin origin) {
+    Stmt *declaration = variable->in_branch;
+    if (!declaration || !declaration->parent || !declaration->parent->is_closed) return;
+    if (!variable->before_branches)
+        import_fail(parser->import, origin, "what '%s' means here depends on a keyword", variable->name);
+    variable->before_branches->kind = STMT_DECLARE;
+    variable->before_branches->variable = variable;
+    variable->in_branch = NULL;
+    variable->is_const = false;
+    declaration->kind = STMT_EXPRESSION;
+    if (declaration->value)
+        declaration->value = assignment(parser, expr_variable(parser->import, variable, declaration->origin), declaration->value);
+}
+
+/* Branches that declare one name with one type share the variable. Otherwise it may not be used after its branch. */
+static Stmt *declare_in_branch(Parser *parser, Variable *variable, Stmt *stmt) {
+    Variable *other = symbol_find(parser->import, variable->name)->means.variable;
+    if (other && other->scope == parser->scope && other->before_branches && type_equals(other->type, variable->type)) {
+        note_local_use(parser, other, variable->origin);
+        stmt->kind = STMT_EXPRESSION;
+        if (stmt->value) stmt->value = assignment(parser, expr_variable(parser->import, other, stmt->origin), stmt->value);
+        return stmt;
     }
-    if (initial) stmt->value = assignment(parser, expr_variable(parser->import, shared, variable->origin), initial);
+    variable->in_branch = stmt;
+    if (!other) block_add(parser->hoisted, variable->before_branches = stmt_make(parser, STMT_EXPRESSION, stmt->origin));
+    bind(parser, variable);
     return stmt;
 }
 
 static Stmt *declare_local(Parser *parser, Variable *variable) {
-    if (parser->hoisted && parser->hoisted_scope == parser->scope) return declare_before_branches(parser, variable);
-    twin_of(parser, variable, false);
-    bind(parser, variable);
     Stmt *stmt = stmt_make(parser, STMT_DECLARE, variable->origin);
     stmt->variable = variable;
     stmt->value = variable->initial;
+    if (parser->hoisted && parser->hoisted_scope == parser->scope) return declare_in_branch(parser, variable, stmt);
+    twin_of(parser, variable, false);
+    bind(parser, variable);
     return stmt;
 }
 

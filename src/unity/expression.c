@@ -32,7 +32,12 @@ void note_write(Parser *parser, const Expr *target) {
         if (e->kind == EXPR_MEMBER && parser->item) APPEND(parser->import, parser->item->members_written, member_of(e));
 }
 
+static bool is_all_of_vector(const Expr *e) {
+    return e->kind == EXPR_SWIZZLE && e->type.columns == e->a->type.columns && (text_starts("xyzw", e->text) || text_starts("rgba", e->text));
+}
+
 Expr *assignment(Parser *parser, Expr *target, Expr *value) {
+    if (is_all_of_vector(target)) target = target->a;
     note_write(parser, target);
     value = expr_stored(parser->import, value, target->type);
     return expr_make(parser->import, (Expr){EXPR_ASSIGN, target->type, .a = target, .b = value, .has_effects = true});
@@ -97,6 +102,7 @@ static Expr *named(Parser *parser, const Token *name) {
     Variable *variable = means->variable ? means->variable : means->counter;
     if (variable) {
         variable->outlives_loop |= !means->variable;
+        note_local_use(parser, variable, name->origin);
         note_use(parser, variable->item);
         return expr_variable(import, variable, name->origin);
     }

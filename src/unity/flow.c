@@ -7,6 +7,7 @@ typedef struct {
     Import *import;
     const Variable *variable;
     const char *member;
+    bool passes_over_changes; /* to the parts of a table */
 } Query;
 
 static int through(const Query *q, const Expr *e);
@@ -19,6 +20,8 @@ static bool is_the_variable(const Query *q, const Expr *e) { return e->kind == E
 
 static int through_write(const Query *q, const Expr *target) {
     bool is_the_member = target->kind == EXPR_MEMBER && q->member && is_the_variable(q, target->a) && text_is(target->text, q->member);
+    if (q->passes_over_changes && is_part(target) && is_aggregate(target->a->type) && root_of(target) == q->variable)
+        return FLOW_NEXT;
     return is_the_member || is_the_variable(q, target) ? 0 : through(q, target);
 }
 
@@ -118,16 +121,23 @@ static int out_of_loop(const Query *q, const Stmt *loop, const Stmt *part, int w
     return again | (ways & FLOW_BREAK ? FLOW_NEXT : 0);
 }
 
-bool flow_is_read_after(Import *import, const Stmt *stmt, const Variable *variable, const char *member) {
-    const Query q = {import, variable, member};
+static bool is_read_after(const Query *q, const Stmt *stmt) {
     int ways = FLOW_NEXT;
     for (; stmt->parent && ways && !(ways & FLOW_READ); stmt = stmt->parent) {
         StmtKind kind = stmt->parent->kind;
-        if (kind == STMT_BLOCK && ways & FLOW_NEXT) ways = then(ways, exits_from(&q, stmt->next));
+        if (kind == STMT_BLOCK && ways & FLOW_NEXT) ways = then(ways, exits_from(q, stmt->next));
         if (kind == STMT_SWITCH) ways = out_of_switch(ways);
-        if (kind == STMT_LOOP) ways = out_of_loop(&q, stmt->parent, stmt, ways);
+        if (kind == STMT_LOOP) ways = out_of_loop(q, stmt->parent, stmt, ways);
     }
-    return is_read_by_the_end(&q, ways);
+    return is_read_by_the_end(q, ways);
+}
+
+bool flow_is_read_after(Import *import, const Stmt *stmt, const Variable *variable, const char *member) {
+    return is_read_after(&(Query){import, variable, member}, stmt);
+}
+
+bool flow_is_wasted_after(Import *import, const Stmt *stmt, const Variable *variable) {
+    return !is_read_after(&(Query){import, variable, .passes_over_changes = true}, stmt);
 }
 
 static bool writes(Import *import, const Expr *e, const Variable *variable) {

@@ -11,7 +11,10 @@ int flow_exits(Import *import, const Stmt *stmt);
 /* Whether what a variable holds after a statement may be read. With `member`, only that part of it counts. */
 bool flow_is_read_after(Import *import, const Stmt *stmt, const Variable *variable, const char *member);
 
-/* The same from the start of a function's body. */
+/* Whether it is at most changed, and never used. */
+bool flow_is_wasted_after(Import *import, const Stmt *stmt, const Variable *variable);
+
+/* As flow_is_read_after, from the start of a function's body. */
 bool flow_is_read_in(Import *import, const Stmt *body, const Variable *variable, const char *member);
 
 bool flow_writes(Import *import, const Stmt *stmt, const Variable *variable);

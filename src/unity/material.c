@@ -41,6 +41,13 @@ static const PlannedPass *choose_caster(const Material *m) {
     return casts ? chosen : NULL;
 }
 
+/* As a material does with its first pass, if that is opaque. */
+static bool casts_by_default(const Material *m) {
+    const PlannedPass *caster = m->caster;
+    return caster == m->plan.passes.at && caster->source->program.first && m->queue < FIRST_LATE_QUEUE && !m->plan.grabs &&
+           !block_blends(caster->source->block) && !program_of(m, caster)->surface.blend;
+}
+
 static void add_unset(Material *m, Item *item) {
     import_spend(m->import, item->origin, m->unset.count);
     EACH (known, m->unset)
@@ -93,7 +100,7 @@ static void write_variants(Material *m, Page *page, const PlannedPass *pass) {
 static void write_role(Material *m, Page *page, const PlannedPass *pass) {
     const SurfaceState *surface = &program_of(m, pass)->surface;
     if (pass->role == ROLE_ADD) page_line(page, "each_light = \"other\",");
-    if (pass->role == ROLE_SHADOW || pass == m->caster) page_line(page, "casts_shadows = true,");
+    if (pass->role == ROLE_SHADOW || (pass == m->caster && !casts_by_default(m))) page_line(page, "casts_shadows = true,");
     if (pass->grabs) page_line(page, "queue = %d, -- so that it sees the passes before its GrabPass", MAX(m->queue, FIRST_LATE_QUEUE) + pass->grabs);
     if (surface->add_blend) page_line(page, "other_lights = %s,", surface->add_blend);
     if (surface->ignores_shadows) page_line(page, "ignores_shadows = true,");
@@ -109,10 +116,12 @@ static void write_pass(Material *m, Page *page, const PlannedPass *pass) {
     if (pass->is_skipped)
         return page_comment(page, text_of(m->import, "The %s pass is left out, as the forward renderer does not draw it.", block_tag(source->block, "LightMode")->value));
     page_comments(page, source->remarks.above);
+    page_trim(page);
     page_open(page, "{");
     page_aside(page, source->remarks.beside);
     if (source->name) page_line(page, "name = %s,", lua_string(m->import, source->name));
     page_comments(page, program_of(m, pass)->remarks.above);
+    page_trim(page);
     write_role(m, page, pass);
     if (source->program.first) write_variants(m, page, pass);
     page_close(page, "},");
@@ -159,7 +168,7 @@ static void write_material(Material *m, Page *page, const Page *passes) {
         bool is_flat = block_tag_in(m->plan.subshader->block, "PreviewType", "Plane");
         page_line(page, "preview = { color_space = \"gamma\"%s },", is_flat ? ", mesh = \"quad\"" : "");
         write_queue(m, page, &code);
-        page_line(page, "casts_shadows = false,");
+        if (!casts_by_default(m)) page_line(page, "casts_shadows = false,");
     }
     page_open(page, m->plan.is_image_effect ? "passes = {" : "passes = unity.passes {");
     page_add(page, passes);

@@ -40,7 +40,7 @@ static void rename_variable(Writer *writer, Variable *variable) {
 int declare_name(Writer *writer, Variable *variable) {
     if (!variable->lua && is_lua_keyword(variable->name)) rename_variable(writer, variable);
     if (!variable->lua) variable->lua = variable->name;
-    bool hides = is_defined(writer->module, variable->lua) || word_in("unity hlsl more", variable->lua);
+    bool hides = is_defined(writer->module, variable->lua) || word_in("unity hlsl more", variable->lua) || text_is(variable->lua, writer->item->name);
     import_spend(writer->import, variable->origin, writer->scope.count);
     EACH (outer, writer->scope)
         hides |= text_is((*outer)->lua, variable->lua);

@@ -47,9 +47,6 @@ static Expr *helper(Import *import, const char *name, Type type, Expr *a, Expr *
     return expr_apply(import, name, type, a->origin, EXPRS(import, a, b));
 }
 
-/* Lua's 64 bits agree with HLSL's 32 in their low half, so a chain of sums and products is cut only at its end. */
-static Expr *unwrapped(Expr *e) { return e->kind == EXPR_WRAP ? e->a : e; }
-
 static Expr *wrapped(Import *import, Expr *e) { return expr_make(import, (Expr){EXPR_WRAP, e->type, .a = e}); }
 
 static bool is_small(const Expr *e) { return e->is_known && fabs(e->value) < SMALL_INTEGER; }
@@ -72,7 +69,7 @@ static Expr *scalar_integer_operation(Import *import, const char *op, Type type,
     if (op[0] == '&' && b->is_known && b->value >= 0) return expr_lua_binary(import, op, type, unwrapped(a), b);
     if (strchr("&|^", op[0])) return expr_lua_binary(import, op[0] == '^' ? "~" : op, type, a, b);
     Expr *result = expr_lua_binary(import, op, type, unwrapped(a), unwrapped(b));
-    bool only_counts = type.base == BASE_INT && op[0] != '*' && a->kind != EXPR_WRAP && b->kind != EXPR_WRAP &&
+    bool only_counts = type.base == BASE_INT && op[0] != '*' && unwrapped(a) == a && unwrapped(b) == b &&
                        (is_small(a) || is_small(b));
     return only_counts || (is_small(a) && is_small(b) && op[0] != '-') ? result : wrapped(import, result);
 }

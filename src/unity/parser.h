@@ -43,6 +43,9 @@ Type parse_array_sizes(Parser *parser, Type element);
 
 /* Gives a block of the statements that it comes to. */
 Stmt *parse_local_declaration(Parser *parser);
+
+/* Moves a declaration out of the branch of an #if, where the variable is used after that. */
+void note_local_use(Parser *parser, Variable *variable, Origin origin);
 void scope_open(Parser *parser);
 void scope_close(Parser *parser);
 

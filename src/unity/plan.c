@@ -53,6 +53,10 @@ static void add_pass(Import *import, Plan *plan, const LabPass *pass, int grabs)
     plan->passes.at[plan->passes.count - 1].grabs = grabs;
 }
 
+static const char *pass_name(const LabPass *pass) {
+    return pass->kind == PASS_SURFACE ? "FORWARD" : pass->kind == PASS_OWN && pass->name ? pass->name : "/";
+}
+
 static void use_pass(Import *import, Plan *plan, const LabPass *use, int grabs) {
     const char *slash = strrchr(use->name, '/'), *wanted = slash ? slash + 1 : "";
     const char *name = text_cut(import, use->name, slash ? (size_t)(slash - use->name) : 0);
@@ -68,7 +72,7 @@ static void use_pass(Import *import, Plan *plan, const LabPass *use, int grabs) 
     int before = plan->passes.count;
     const SubShader *lender = first_subshader(import, shaderlab_parse(import, source));
     EACH (pass, lender->passes)
-        if (pass->kind == PASS_OWN && pass->name && strcasecmp(pass->name, wanted) == 0) add_pass(import, plan, pass, grabs);
+        if (strcasecmp(pass_name(pass), wanted) == 0) add_pass(import, plan, pass, grabs);
     if (plan->passes.count == before) import_fail(import, use->origin, "UsePass: '%s' has no pass named '%s'", name, wanted);
 }
 

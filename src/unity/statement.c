@@ -74,21 +74,29 @@ static Expr *bracketed(Parser *parser) {
 
 static Expr *condition(Parser *parser) { return expr_convert(parser->import, bracketed(parser), BOOL); }
 
+/* For a statement whose condition is plainly true or false. */
+static void reduce_to(Stmt *stmt, Stmt *kept) {
+    *stmt = (Stmt){STMT_BLOCK, stmt->origin};
+    if (kept) block_add(stmt, kept);
+}
+
 /* if = "if" "(" expression ")" statement ("else" statement)? */
 static void if_statement(Parser *parser, Stmt *stmt) {
     stmt->value = condition(parser);
     stmt->body = body(parser, stmt);
     if (cursor_accept(&parser->cursor, "else")) stmt->otherwise = body(parser, stmt);
+    if (stmt->value->kind == EXPR_NUMBER) reduce_to(stmt, stmt->value->value != 0 ? stmt->body : stmt->otherwise);
 }
 
 static Stmt *branch_body(Parser *parser, Stmt *parent) {
     Stmt *block = adopted(parent, stmt_make(parser, STMT_BLOCK, parser->cursor.last->origin));
     add_statements(parser, block);
+    block->is_closed = true;
     return block;
 }
 
 /* branch = "#if" statement* ("#else" statement*)? "#endif"
- * It opens no scope, so what it declares is declared before it. */
+ * It opens no scope, so what it declares may have to be declared before it. */
 static Stmt *branch(Parser *parser) {
     const Token *opening = cursor_expect(&parser->cursor, "#if");
     Stmt *whole = stmt_make(parser, STMT_BLOCK, opening->origin), *stmt = stmt_make(parser, STMT_IF, opening->origin);
@@ -141,6 +149,7 @@ static void for_statement(Parser *parser, Stmt *stmt) {
 static void while_statement(Parser *parser, Stmt *stmt) {
     stmt->value = condition(parser);
     loop_body(parser, stmt);
+    if (stmt->value->kind == EXPR_NUMBER && stmt->value->value == 0) reduce_to(stmt, NULL);
 }
 
 /* do = "do" statement "while" "(" expression ")" ";" */
@@ -186,7 +195,7 @@ static void return_statement(Parser *parser, Stmt *stmt) {
     if (!value && function->result.base != BASE_VOID)
         import_fail(parser->import, stmt->origin, "'%s' must return a %s", function->name, type_name(parser->import, function->result));
     const Variable *root = value ? root_of(value) : NULL;
-    bool is_ours = root && root->storage == STORAGE_LOCAL && is_aggregate(value->type);
+    bool is_ours = root && !root->item && !root->is_out && (root->storage == STORAGE_LOCAL || root->is_written) && is_aggregate(value->type);
     if (value) stmt->value = (is_ours ? expr_convert : expr_stored)(parser->import, value, function->result);
 }
 

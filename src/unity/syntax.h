@@ -32,6 +32,8 @@ typedef struct Variable {
     bool is_unset; /* a uniform that nothing fills */
     Item *item;    /* at the top level */
     int scope;
+    struct Stmt *in_branch;       /* its declaration, while that is inside a branch of an #if */
+    struct Stmt *before_branches; /* where that moves to, if it is used after the branch */
     struct Variable *hidden; /* what the name meant before */
     const char *lua;         /* the writer's, with */
     bool is_read;
@@ -110,6 +112,7 @@ typedef struct Stmt {
     struct Stmt *start;            /* of a loop; it, the body and `otherwise` are blocks */
     struct Stmt *body, *otherwise;
     bool tests_last;
+    bool is_closed; /* a branch of an #if that has been read to its end */
     struct Stmt *parent, *next;
 } Stmt;
 
@@ -174,6 +177,12 @@ Expr *expr_operand(Import *import, Expr *e, Type type);
 #define EXPRS(import, ...)                                                                                             \
     ((Exprs){arena_copy(&(import)->material->arena, (Expr *[]){__VA_ARGS__}, sizeof((Expr *[]){__VA_ARGS__})),         \
              COUNT_OF(((Expr *[]){__VA_ARGS__})), COUNT_OF(((Expr *[]){__VA_ARGS__}))})
+
+/* Lua's 64 bits agree with HLSL's 32 in their low half, so a chain of sums and products is cut only at its end. */
+static inline Expr *unwrapped(Expr *e) {
+    const Expr *lua = e->kind == EXPR_CONVERT ? e->b : e;
+    return lua->kind == EXPR_WRAP ? lua->a : e;
+}
 
 /* operators.c, which takes HLSL's spellings. */
 

@@ -72,7 +72,10 @@ static double converted_value(double value, Base from, Base to) {
 
 static Expr *scalar_in_base(Import *import, Expr *e, Type to) {
     Base from = e->type.base;
-    if (e->kind == EXPR_NUMBER) return expr_number(import, to, converted_value(e->value, from, to.base), e->origin);
+    if (e->kind == EXPR_NUMBER) {
+        double value = converted_value(e->value, from, to.base);
+        return spelled(import, to, value, is_integral(e->type) && is_integral(to) && value == e->value ? e->text : NULL, e->origin);
+    }
     if (to.base == BASE_BOOL) return expr_lua_binary(import, "~=", to, e, expr_number(import, INT, 0, e->origin));
     if (from == BASE_BOOL) {
         bool is_float = to.base == BASE_FLOAT;
@@ -81,7 +84,7 @@ static Expr *scalar_in_base(Import *import, Expr *e, Type to) {
     }
     if (to.base == BASE_FLOAT) return e;
     if (from == BASE_FLOAT) return apply(import, to.base == BASE_INT ? "hlsl.int" : "hlsl.uint", to, e);
-    return expr_make(import, (Expr){EXPR_WRAP, to, .a = e});
+    return expr_make(import, (Expr){EXPR_WRAP, to, .a = unwrapped(e)});
 }
 
 static bool is_constructed(Import *import, const Expr *e) {

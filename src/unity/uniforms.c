@@ -66,7 +66,7 @@ static Expr *from_texture(Parser *parser, Variable *variable) {
     const Symbol *owner = symbol_for(import, variable->name, (size_t)(suffix - variable->name));
     Variable *declared = owner->means.variable;
     Expr *texture = texture_named(parser, owner->text, TEXTURE, variable->origin);
-    if (!texture && declared && declared->type.base == BASE_TEXTURE && declared->item && !declared->is_written)
+    if (!texture && declared && declared->type.base == BASE_TEXTURE && declared->item && !declared->is_written && (declared->is_unset || text_is(suffix, "_TexelSize")))
         texture = expr_variable(import, declared, variable->origin);
     if (text_is(suffix, "_TexelSize"))
         return texture ? expr_apply(import, "unity.texel_size", float4, variable->origin, EXPRS(import, texture)) : NULL;

@@ -27,7 +27,7 @@ static const char *slot(Writer *writer, Expr *target) {
 static int excuse_for(Writer *writer, const Expr *target) {
     const Stmt *stmt = writer->stmt;
     if (target->kind != EXPR_VARIABLE || target->variable->item || stmt->body) return 0;
-    return flow_is_read_after(writer->import, stmt, target->variable, NULL) ? 0 : EXCUSE_UNUSED;
+    return flow_is_wasted_after(writer->import, stmt, target->variable) ? EXCUSE_UNUSED : 0;
 }
 
 /* Joins a declaration that has only just been written. */
@@ -42,10 +42,7 @@ static void write_assignment(Writer *writer, const char *targets, const char *va
 /* The whole vector or matrix, with the part changed. */
 static const char *changed_whole(Writer *writer, Expr *part, const char *value) {
     Import *import = writer->import;
-    if (part->kind == EXPR_SWIZZLE) {
-        bool is_all = (int)strlen(part->text) == part->a->type.columns && (text_starts("xyzw", part->text) || text_starts("rgba", part->text));
-        return is_all ? value : text_of(import, "%s:with { %s = %s }", lua_within(writer, part->a, BINDS_PREFIX), part->text, value);
-    }
+    if (part->kind == EXPR_SWIZZLE) return text_of(import, "%s:with { %s = %s }", lua_within(writer, part->a, BINDS_PREFIX), part->text, value);
     const char *whole = lua_of(writer, part->a);
     const char *place = part->kind == EXPR_INDEX ? lua_position(writer, part->b, index_count(part->a->type)) : lua_list(writer, part->arguments);
     const char *function = outer_name(writer, part->kind == EXPR_INDEX ? "hlsl.with_part" : "hlsl.with_elements");

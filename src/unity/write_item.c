@@ -57,6 +57,7 @@ static void write_prologue(Writer *writer, const Function *function) {
         Variable *parameter = *each;
         if (!parameter->is_in) write_blank_variable(writer, parameter, NULL, function->body);
         if (parameter->is_out || !parameter->is_written || !is_aggregate(parameter->type) || !is_shared) continue;
+        if (!flow_is_read_in(writer->import, function->body, parameter, NULL)) continue;
         const char *copy = lua_of(writer, expr_copied(writer->import, expr_variable(writer->import, parameter, parameter->origin)));
         page_line(&writer->page, "%s = %s", parameter->lua, copy);
     }

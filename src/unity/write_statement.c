@@ -27,7 +27,7 @@ void write_blank_variable(Writer *writer, Variable *variable, const Stmt *after,
     if (is_wanted(writer->import, variable, NULL, after, body))
         zero = variable->type.record ? blank_struct(writer, variable, after, body)
                                      : lua_of(writer, expr_zero(writer->import, variable->type, variable->origin));
-    write_local(writer, variable, zero, 0);
+    write_local(writer, variable, zero, zero && after && flow_is_wasted_after(writer->import, after, variable) ? EXCUSE_UNUSED : 0);
 }
 
 static void write_declaration(Writer *writer, const Stmt *stmt) {
@@ -35,7 +35,7 @@ static void write_declaration(Writer *writer, const Stmt *stmt) {
     Variable *variable = stmt->variable;
     if (!stmt->value) return write_blank_variable(writer, variable, stmt, NULL);
     if (!has_out_parameters(stmt->value))
-        return write_local(writer, variable, lua_of(writer, stmt->value), flow_is_read_after(import, stmt, variable, NULL) ? 0 : EXCUSE_UNUSED);
+        return write_local(writer, variable, lua_of(writer, stmt->value), flow_is_wasted_after(import, stmt, variable) ? EXCUSE_UNUSED : 0);
     write_local(writer, variable, NULL, 0);
     Expr *target = expr_variable(import, variable, stmt->origin);
     write_effects(writer, expr_make(import, (Expr){EXPR_ASSIGN, variable->type, .a = target, .b = stmt->value}));
