@@ -25,11 +25,12 @@ local TRACED = {
 ---@field result float4?
 ---@field stored float4
 ---@field blends boolean
+---@field is_post boolean?
 ---@field discarded boolean
 ---@field vertices Story[]
 ---@field shaders userdata?
 
---- The last fragment that was kept lends its fields to the whole.
+--- The last of the scene's own fragments that was kept lends its fields to the whole.
 ---@class Probe
 ---@field x integer
 ---@field y integer
@@ -94,8 +95,8 @@ end
 ---@param inputs table
 ---@return table
 local function as_the_shader_sees(inputs)
-  inputs.screen_uv = inputs.screen_uv or inputs.pixel / world.frame.resolution
-  inputs.uv = inputs.uv or inputs.screen_uv
+  inputs.screen_uv = inputs.screen_uv or (floor(inputs.pixel) + 0.5) / world.frame.resolution
+  inputs.uv = inputs.uv or inputs.pixel / world.frame.resolution
   return inputs["(unity)"] or inputs
 end
 
@@ -170,7 +171,7 @@ function probe.pixel(shown, size, options, x, y)
     settle_first_nan(fragment)
     answer.first_nan = answer.first_nan or fragment.first_nan
     table.move(fragment.prints, 1, #fragment.prints, #answer.prints + 1, answer.prints)
-    if not (top and fragment.discarded and not top.discarded) then top = fragment end
+    if not top or not (fragment.discarded and not top.discarded or fragment.is_post and not top.is_post) then top = fragment end
   end
   for _, name in
     ipairs(
