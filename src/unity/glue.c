@@ -90,14 +90,14 @@ static const char *mesh_value(Glue *glue, const Function *function, const Leaf *
     bool is_read = !leaf->member || (function->item && flow_touches(import, function->item, leaf->member, false));
     if (is_read && !*leaf->semantic) import_fail(import, leaf->origin, "the input '%s' needs a semantic, such as POSITION", leaf->name);
     if (is_read && !text_is(leaf->semantic, "SV_INSTANCEID0"))
-        import_fail(import, leaf->origin, "the semantic %s of '%s' is not supported as a vertex's input", leaf->member ? leaf->member->semantic : leaf->semantic, leaf->name);
+        import_fail(import, leaf->origin, "the semantic %s of '%s' is not supported as a vertex's input", leaf->member ? leaf->member->semantic : leaf->parameter->semantic, leaf->name);
     return text_of(import, "(%s)0", type_name(import, leaf->type));
 }
 
 const char *glue_mesh_input(Glue *glue, const Function *function, const Variable *parameter) {
     Leaves leaves = {0};
     Strings values = {0};
-    add_leaves(glue->import, &leaves, (Leaf){"", parameter->name, parameter->semantic, parameter->type, parameter->origin});
+    add_leaves(glue->import, &leaves, (Leaf){"", parameter->name, parameter->semantic, parameter->type, parameter->origin, .parameter = parameter});
     EACH (leaf, leaves)
         APPEND(glue->import, values, mesh_value(glue, function, leaf));
     const char *list = text_join(glue->import, values, ", ");

@@ -28,10 +28,15 @@ static void compile_programs(Material *m) {
 
 static const Program *program_of(const Material *m, const PlannedPass *pass) { return &m->programs.at[pass - m->plan.passes.at]; }
 
+static bool may_cast(const Material *m) {
+    return !m->plan.is_image_effect && !block_tag_in(m->plan.subshader->block, "ForceNoShadowCasting", "True");
+}
+
 /* Unity draws a plain caster of its own. Here the shader's main pass casts, with its displacement and its holes. */
 static const PlannedPass *choose_caster(const Material *m) {
     const PlannedPass *chosen = NULL;
     bool casts = m->plan.borrows_shadow_caster;
+    if (!may_cast(m)) return NULL;
     EACH (pass, m->plan.passes) {
         if (pass->role == ROLE_SHADOW) return NULL;
         casts |= program_of(m, pass)->surface.casts_shadows;
@@ -44,8 +49,10 @@ static const PlannedPass *choose_caster(const Material *m) {
 /* As a material does with its first pass, if that is opaque. */
 static bool casts_by_default(const Material *m) {
     const PlannedPass *caster = m->caster;
-    return caster == m->plan.passes.at && caster->source->program.first && m->queue < FIRST_LATE_QUEUE && !m->plan.grabs &&
-           !block_blends(caster->source->block) && !program_of(m, caster)->surface.blend;
+    if (caster != m->plan.passes.at || m->queue >= FIRST_LATE_QUEUE) return false;
+    const Block *block = caster->source->block;
+    return !program_of(m, caster)->surface.blend && !block_blends(block) && !block_command(block, "ColorMask") &&
+           !block_command(block, "Comp") && (!block_command(block, "ZWrite") || block_says(block, "ZWrite", "On"));
 }
 
 static void add_unset(Material *m, Item *item) {
@@ -100,8 +107,8 @@ static void write_variants(Material *m, Page *page, const PlannedPass *pass) {
 static void write_role(Material *m, Page *page, const PlannedPass *pass) {
     const SurfaceState *surface = &program_of(m, pass)->surface;
     if (pass->role == ROLE_ADD) page_line(page, "each_light = \"other\",");
-    if (pass->role == ROLE_SHADOW || (pass == m->caster && !casts_by_default(m))) page_line(page, "casts_shadows = true,");
-    if (pass->grabs) page_line(page, "queue = %d, -- so that it sees the passes before its GrabPass", MAX(m->queue, FIRST_LATE_QUEUE) + pass->grabs);
+    if ((pass->role == ROLE_SHADOW && may_cast(m)) || (pass == m->caster && !casts_by_default(m))) page_line(page, "casts_shadows = true,");
+    if (pass->grabs) page_line(page, "queue = %d, -- so that it sees the passes before its GrabPass", m->queue + pass->grabs);
     if (surface->add_blend) page_line(page, "other_lights = %s,", surface->add_blend);
     if (surface->ignores_shadows) page_line(page, "ignores_shadows = true,");
     if (pass->role != ROLE_SHADOW) return write_state(&m->module, page, m->shader, pass->source->block, surface->blend);
@@ -149,27 +156,29 @@ static void write_properties(Material *m, Page *page) {
 }
 
 /* world.screen and world.depth hold only earlier queues, where Unity's hold all that is opaque. */
-static void write_queue(const Material *m, Page *page, const Page *code) {
-    bool looks_back = page_mentions(code, "world.screen") || page_mentions(code, "unity._CameraDepth");
-    int queue = looks_back ? MAX(m->queue, FIRST_LATE_QUEUE) : m->queue;
-    bool blends = false; /* which would put it in another queue */
+static int queue_of(const Material *m) {
+    bool looks_back = m->plan.grabs;
+    EACH (program, m->programs)
+        looks_back |= program->reads_depth;
+    int queue = block_queue(m->import, m->plan.subshader->block);
+    return looks_back ? MAX(queue, FIRST_LATE_QUEUE) : queue;
+}
+
+/* What grabs the screen has a sky behind it, or it could not be seen. */
+static void write_settings(const Material *m, Page *page) {
+    bool is_flat = block_tag_in(m->plan.subshader->block, "PreviewType", "Plane"), may_blend = false;
     EACH (pass, m->plan.passes)
-        blends |= block_blends(pass->source->block) || pass->role == ROLE_SURFACE;
-    if (queue != OPAQUE_QUEUE || blends) page_line(page, "queue = %d,", queue);
+        may_blend |= block_blends(pass->source->block) || pass->role == ROLE_SURFACE;
+    page_line(page, "preview = { color_space = \"gamma\"%s%s },", is_flat ? ", mesh = \"quad\"" : "",
+              m->plan.grabs ? ", environment = Texture \"day\"" : "");
+    if (m->queue != OPAQUE_QUEUE || may_blend) page_line(page, "queue = %d,", m->queue);
+    if (!casts_by_default(m)) page_line(page, "casts_shadows = false,");
 }
 
 static void write_material(Material *m, Page *page, const Page *passes) {
     page_open(page, m->plan.is_image_effect ? "return Material(unity.image_effect {" : "return Material {");
     write_properties(m, page);
-    Page code = {m->import};
-    page_add(&code, page);
-    page_add(&code, passes);
-    if (!m->plan.is_image_effect) {
-        bool is_flat = block_tag_in(m->plan.subshader->block, "PreviewType", "Plane");
-        page_line(page, "preview = { color_space = \"gamma\"%s },", is_flat ? ", mesh = \"quad\"" : "");
-        write_queue(m, page, &code);
-        if (!casts_by_default(m)) page_line(page, "casts_shadows = false,");
-    }
+    if (!m->plan.is_image_effect) write_settings(m, page);
     page_open(page, m->plan.is_image_effect ? "passes = {" : "passes = unity.passes {");
     page_add(page, passes);
     page_close(page, "},");
@@ -181,9 +190,9 @@ static void translate(void *context) {
     Import *import = m->import;
     m->shader = shaderlab_parse(import, m->source);
     m->plan = plan_shader(import, m->shader);
-    m->queue = block_queue(import, m->plan.subshader->block);
     compile_programs(m);
-    m->caster = m->plan.is_image_effect ? NULL : choose_caster(m);
+    m->queue = queue_of(m);
+    m->caster = choose_caster(m);
     Page passes = {import}, body = {import, .origin = m->shader->origin}, file = body;
     EACH (pass, m->plan.passes)
         write_pass(m, &passes, pass);

@@ -4,7 +4,7 @@
 #include "unity/parser.h"
 #include <strings.h>
 
-enum { MAX_INCLUDE_DEPTH = 32, MAX_CONDITIONALS = 200 };
+enum { MAX_INCLUDE_DEPTH = 32, MAX_INCLUDES = 1000, SEARCH_STEPS = 2000, MAX_CONDITIONALS = 200 };
 
 /* What these declare is always there. */
 static const char UNITY_INCLUDES[] =
@@ -154,7 +154,8 @@ static void include(Preprocessor *pp, Span line, Origin origin) {
     insist_on_one_branch(pp, origin);
     UnitySource found;
     Error error;
-    import_spend(pp->import, origin, 2000); /* for the search */
+    if (++pp->includes > MAX_INCLUDES) import_refuse_size(pp->import, origin, "included files", MAX_INCLUDES);
+    import_spend(pp->import, origin, SEARCH_STEPS);
     if (!pp->import->host->include(pp->import->host, name, origin.file, &found, &error))
         import_fail(pp->import, origin, "%s", error.message);
     EACH (path, pp->included_once)

@@ -16,7 +16,7 @@ typedef struct {
     struct Expr *unresolved; /* the condition to blame for a failure, if keywords may be its cause */
     ARRAY(const char *) included_once;
     ARRAY(struct Conditional) conditionals;
-    int include_depth;
+    int includes, include_depth;
 } Preprocessor;
 
 /* Starts a program afresh. */

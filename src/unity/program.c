@@ -1,5 +1,7 @@
 #include "unity/program.h"
 
+#include "unity/flow.h"
+
 enum { MAX_VARIANTS = 64 };
 
 typedef struct {
@@ -56,6 +58,13 @@ static void preprocess_all(Compilation *c) {
     refuse_other_stages(request->import, &c->pp);
 }
 
+static bool reads_depth(Import *import, const Function *function) {
+    Items reached = flow_reach(import, function->item);
+    EACH (item, reached)
+        if ((*item)->variable && strstr((*item)->name, "CameraDepth")) return true;
+    return false;
+}
+
 static void compile_variant(void *context) {
     Compilation *c = context;
     const Request *request = c->request;
@@ -72,6 +81,8 @@ static void compile_variant(void *context) {
         glue_surface(&glue, &c->program.surface);
     else
         glue_stages(&glue);
+    EACH (function, variant.glue)
+        c->program.reads_depth |= reads_depth(import, *function);
     if (!c->program.variants.count) c->program.remarks = c->pp.remarks;
     APPEND(import, c->program.variants, variant);
 }

@@ -22,6 +22,7 @@ typedef struct {
     ARRAY(Variant) variants;
     Remarks remarks;
     SurfaceState surface;
+    bool reads_depth;
 } Program;
 
 typedef struct {
