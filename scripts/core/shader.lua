@@ -8,6 +8,7 @@ local relocate = require "core.relocate"
 
 local shader = {}
 
+local LIBRARY = native.root .. "/scripts/moonlit/unity/"
 local MAX_SEARCHED_ENTRIES = 20000
 
 ---@class Translation
@@ -60,11 +61,12 @@ end
 ---@return string path
 ---@return string text
 local function find_include(name, from)
+  if name:lower() == "unitysprites.cginc" then return read(LIBRARY .. "UnitySprites.cginc") end
   local assets, names = assets_folder(from), { name }
   if assets and name:lower():find "^assets[/\\]" then names[2] = files.absolute(assets .. name:sub(#"assets" + 1)) end
   local path, problem = files.find(names, { source = "@" .. from, line = 1 })
   if not path then
-    local is_unitys = paths.name(name):find "^Unity" or name:find "^Packages/" or name:find "^Terrain"
+    local is_unitys = paths.name(name):find "^Unity" or name:find "^Packages/"
     error(is_unitys and ("Unity's %s is not supported"):format(name) or problem, 0)
   end
   confine.check_include(path)
@@ -115,7 +117,7 @@ end
 ---@param path string
 ---@return Translation
 function shader.translate(path)
-  local builtins = assert(native.read_file(native.root .. "/scripts/moonlit/unity/builtins.cginc"))
+  local builtins = assert(native.read_file(LIBRARY .. "builtins.cginc"))
   local found, problem, text = pcall(read, path)
   if not found then errors.raise("%s", problem) end
   local translation, failure = native.translate_unity(path, text, builtins, unplaced(find_include), unplaced(find_shader))

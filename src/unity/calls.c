@@ -1,7 +1,7 @@
 /* Chooses what a call means: one of the author's overloads, an intrinsic, or one of Unity's functions. */
 #include "unity/parser.h"
 
-enum { UNFIT = -1, CHANGES_SHAPE = 16 };
+enum { UNFIT = -1 };
 
 static int cost_of(const Function *function, Exprs arguments) {
     if (arguments.count > function->parameters.count) return UNFIT;
@@ -19,14 +19,15 @@ static int cost_of(const Function *function, Exprs arguments) {
 }
 
 /* The author's come first in the list, and so win a tie. */
-static Function *best_overload(Import *import, const Token *name, Exprs arguments, int *least) {
+static Function *best_overload(Import *import, const Token *name, Exprs arguments) {
     Function *best = NULL;
+    int least = 0;
     for (Function *function = name->symbol->means.functions; function; function = function->overload) {
         import_spend(import, name->origin, 1 + arguments.count);
         int cost = cost_of(function, arguments);
-        if (cost == UNFIT || (best && (cost >= *least || (best->item && !function->item)))) continue;
+        if (cost == UNFIT || (best && (cost >= least || (best->item && !function->item)))) continue;
         best = function;
-        *least = cost;
+        least = cost;
     }
     return best;
 }
@@ -104,11 +105,17 @@ static Expr *call_of(Parser *parser, Function *function, Exprs arguments, Origin
                                             .function = function, .has_effects = has_effects || function->result.base == BASE_VOID});
 }
 
+/* A function takes the place of an intrinsic of its name, but not inside itself, nor for vectors if it takes scalars. */
+static bool hides_intrinsic(const Parser *parser, const Function *function, Exprs arguments) {
+    for (int k = 0; k < arguments.count; k++)
+        if (is_scalar(arguments.at[k]->type) != is_scalar(function->parameters.at[k]->type)) return false;
+    return function != parser->function;
+}
+
 Expr *call_named(Parser *parser, const Token *name, Exprs arguments) {
-    int cost = 0;
-    Function *function = best_overload(parser->import, name, arguments, &cost);
-    bool is_close = function && cost < CHANGES_SHAPE && (function != parser->function || !is_intrinsic(name->text));
-    Expr *intrinsic = is_close ? NULL : expr_intrinsic(parser->import, name->text, arguments, name->origin);
+    Function *function = best_overload(parser->import, name, arguments);
+    bool is_declared = function && hides_intrinsic(parser, function, arguments);
+    Expr *intrinsic = is_declared ? NULL : expr_intrinsic(parser->import, name->text, arguments, name->origin);
     if (intrinsic) return intrinsic;
     if (!function) reject(parser->import, name, arguments);
     return call_of(parser, function, arguments, name->origin);

@@ -214,7 +214,9 @@ Type parse_type(Parser *parser) {
 static Variable *initialized(Parser *parser, Type type, int flags) {
     Variable *variable = declarator(parser, type);
     if (cursor_accept(&parser->cursor, "=")) {
+        parser->initialized = variable;
         variable->initial = parse_initializer(parser, variable->type);
+        parser->initialized = NULL;
         variable->type = variable->initial->type;
     }
     check_sized(parser, variable);

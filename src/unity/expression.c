@@ -106,6 +106,7 @@ static Expr *named(Parser *parser, const Token *name) {
         note_use(parser, variable->item);
         return expr_variable(import, variable, name->origin);
     }
+    if (parser->initialized && parser->initialized->name == name->text) return expr_zero(import, parser->initialized->type, name->origin);
     if (means->keyword) return expr_make(import, (Expr){EXPR_KEYWORD, BOOL, name->origin, .keyword = means->keyword});
     if (word_in("true false", name->text)) return expr_number(import, BOOL, token_is(name, "true"), name->origin);
     if (parser->shader && shader_property(import, parser->shader, name->text))

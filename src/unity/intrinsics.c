@@ -151,6 +151,14 @@ static Expr *placement(Call *call) {
     return expr_binary(import, "+", expr_binary(import, "*", uv, expr_field(import, st, "xy")), expr_field(import, st, "zw"));
 }
 
+/* What SHADOW_ATTENUATION and LIGHT_ATTENUATION stand for. Without their coordinates they are 1, as in Unity. */
+static Expr *attenuation(Call *call) {
+    Expr **input = call->arguments.at;
+    if (!(*input)->type.record || !struct_member((*input)->type.record, "_ShadowCoord")) return expr_number(call->import, FLOAT, 1, call->origin);
+    *input = expr_field(call->import, *input, "_ShadowCoord");
+    return applied(call, text_is(call->name, "moonlit_shadow") ? "unity.ShadowAttenuation" : "unity.LightAttenuation", FLOAT);
+}
+
 static const struct {
     const char *names;
     int arguments;
@@ -182,6 +190,7 @@ static const struct {
     {"transpose determinant", 1, of_matrix},
     {"mul", 2, product},
     {"transform_tex", 2, placement},
+    {"moonlit_shadow moonlit_attenuation", 1, attenuation},
 };
 
 static int row_of(const char *name) {

@@ -12,6 +12,7 @@ typedef struct {
     Items items;
     Item *item;         /* being read */
     Function *function; /* likewise */
+    const Variable *initialized; /* whose first value is being read, and may name it */
     ARRAY(Symbol *) declared;
     int scope, loops, switches;
     Stmt *hoisted; /* inside an #if that is decided as the shader runs, the block that its variables go to */

@@ -11,7 +11,7 @@ static const char UNITY_INCLUDES[] =
     "UnityCG.cginc Lighting.cginc AutoLight.cginc HLSLSupport.cginc UnityShaderVariables.cginc UnityInstancing.cginc "
     "UnityShaderUtilities.cginc UnityLightingCommon.cginc UnityPBSLighting.cginc UnityStandardUtils.cginc "
     "UnityStandardBRDF.cginc UnityStandardConfig.cginc UnityGlobalIllumination.cginc UnityImageBasedLighting.cginc "
-    "UnityShadowLibrary.cginc UnityUI.cginc UnityMetaPass.cginc UnityGBuffer.cginc Tessellation.cginc";
+    "UnityShadowLibrary.cginc UnityUI.cginc UnityMetaPass.cginc UnityGBuffer.cginc Tessellation.cginc TerrainEngine.cginc";
 
 typedef struct Conditional {
     Origin origin;

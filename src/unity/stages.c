@@ -91,6 +91,8 @@ static const char *interpolated(Glue *glue, const Leaf *wanted, const Leaf *give
 /* NULL where the function never reads it. */
 static const char *fragment_input(Glue *glue, const Function *fragment, const Varyings *varyings, const Leaf *leaf, bool is_shared) {
     Import *import = glue->import;
+    if (text_is(leaf->semantic, "WORLD_POSITION0") && !is_shared && leaf_with(varyings->leaves, leaf->semantic))
+        return interpolated(glue, leaf, leaf_with(varyings->leaves, leaf->semantic));
     if (leaf->member && !(fragment->item && flow_touches(import, fragment->item, leaf->member, false))) return NULL;
     if (system_value(import, leaf)) return system_value(import, leaf);
     if (is_shared) return is_integral(leaf->type) && is_scalar(leaf->type) ? interpolated(glue, leaf, leaf) : NULL;

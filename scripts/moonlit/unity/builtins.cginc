@@ -52,7 +52,11 @@
 #define MOONLIT_LAST(first, second, ...) second
 #define UnityStereoTransformScreenSpaceTex(uv) (uv)
 #define TransformStereoScreenSpaceTex(uv, w) (uv)
-#define UnityStereoScreenSpaceUVAdjust(uv, st) transform_tex(uv, st)
+#define UNITY_CALC_FOG_FACTOR(coordinate) float unityFogFactor = 1
+#define UNITY_CALC_FOG_FACTOR_RAW UNITY_CALC_FOG_FACTOR
+
+typedef float Float;
+typedef float FLOAT;
 
 static const float UNITY_PI = 3.14159265359;
 static const float UNITY_TWO_PI = 6.28318530718;
@@ -73,6 +77,7 @@ float4 unity_WorldTransformParams, _ProjectionParams, _ScreenParams, _ZBufferPar
 float4 _Time, _SinTime, _CosTime, unity_DeltaTime;
 float4 unity_ColorSpaceGrey, unity_ColorSpaceDouble, unity_ColorSpaceLuminance, unity_ColorSpaceDielectricSpec;
 float4 UNITY_LIGHTMODEL_AMBIENT, _LightColor0, _WorldSpaceLightPos0, _LightPositionRange;
+float4 unity_SHAr, unity_SHAg, unity_SHAb;
 sampler2D _LightTexture0, _LightTextureB0, _CameraDepthTexture, _CameraDepthNormalsTexture;
 samplerCUBE unity_SpecCube0;
 
@@ -90,7 +95,12 @@ float4 _SpecColor = 0, unity_Scale = 1, unity_FogColor = 0, unity_FogParams = 0,
 float4 unity_SpecCube0_HDR = float4(1, 1, 0, 0), unity_SpecCube1_HDR = unity_SpecCube0_HDR;
 float4 unity_LightmapST = float4(1, 1, 0, 0), _RendererColor = 1, _TextureSampleAdd = 0;
 float4 _ClipRect = float4(-32767, -32767, 32767, 32767);
+float4 unity_SpecCube0_ProbePosition = 0, unity_SpecCube0_BoxMin = float4(0, 0, 0, 1), unity_SpecCube0_BoxMax = 0;
+float4 unity_SpecCube1_ProbePosition = 0, unity_SpecCube1_BoxMin = 0, unity_SpecCube1_BoxMax = 0;
 int unity_StereoEyeIndex = 0;
+
+// The ambient light's harmonics stop at the first order; ShadeSH9 does not use them.
+float4 unity_SHBr = 0, unity_SHBg = 0, unity_SHBb = 0, unity_SHC = 0;
 
 // Every light is drawn for each pixel, so none is left for the vertices.
 float4 unity_4LightPosX0 = 0, unity_4LightPosY0 = 0, unity_4LightPosZ0 = 0, unity_4LightAtten0 = 0;
@@ -157,6 +167,8 @@ float4 tex2DArraylod(sampler2DArray t, float4 at);
 float4 tex2D(sampler2D t, float2 uv, float2 dx, float2 dy) { return tex2Dgrad(t, uv, dx, dy); }
 float4 tex1D(sampler2D t, float u) { return tex2D(t, float2(u, 0.5)); }
 float2 MultiplyUV(float4x4 m, float2 uv) { return mul(m, float4(uv, 0, 0)).xy; }
+float2 UnityStereoScreenSpaceUVAdjust(float2 uv, float4 st) { return uv * st.xy + st.zw; }
+float4 UnityStereoScreenSpaceUVAdjust(float4 uv, float4 st) { return uv * st.xyxy + st.zwzw; }
 float3 DecodeHDR(float4 texel, float4 instructions) { return texel.rgb; }
 
 #define TRANSFORM_TEX(uv, name) transform_tex(uv, name##_ST)
@@ -169,6 +181,7 @@ float3 DecodeHDR(float4 texel, float4 instructions) { return texel.rgb; }
 #define UNITY_DECLARE_TEX3D(name) sampler3D name
 #define UNITY_DECLARE_TEX2DARRAY(name) sampler2DArray name
 #define UNITY_PASS_TEXCUBE(name) name
+#define UNITY_PASS_TEXCUBE_SAMPLER(name, sampler) name
 #define UNITY_ARGS_TEXCUBE(name) samplerCUBE name
 #define UNITY_SAMPLE_TEX2D tex2D
 #define UNITY_SAMPLE_SCREENSPACE_TEXTURE tex2D
@@ -219,6 +232,7 @@ float GammaToLinearSpaceExact(float c) { return GammaToLinearSpace(c).r; }
 float LinearToGammaSpaceExact(float c) { return LinearToGammaSpace(c).r; }
 bool IsGammaSpace() { return unity_ColorSpaceLuminance.a == 0; }
 
+#define UIGammaToLinear GammaToLinearSpace
 #define UnpackNormalWithScale UnpackScaleNormal
 #define UnpackNormalmapRGorAG UnpackNormal
 #define UnpackNormalDXT5nm UnpackNormal
@@ -240,6 +254,23 @@ float3 FresnelTerm(float3 f0, float cosine) { return lerp(f0, 1, pow(1 - cosine,
 float3 FresnelLerp(float3 f0, float3 f90, float cosine) { return lerp(f0, f90, pow(1 - cosine, 5)); }
 float SmoothnessToPerceptualRoughness(float smoothness) { return 1 - smoothness; }
 float PerceptualRoughnessToRoughness(float roughness) { return roughness * roughness; }
+float OneMinusReflectivityFromMetallic(float metallic) { return 0.96 * (1 - metallic); }
+float SpecularStrength(float3 specular) { return max(specular.r, max(specular.g, specular.b)); }
+float3 BoxProjectedCubemapDirection(float3 direction, float3 p, float4 probe, float4 least, float4 most) {
+    return direction;
+}
+
+// Trowbridge and Reitz's distribution, Karis's approximation of Smith's visibility, and Burley's diffuse term.
+float GGXTerm(float nh, float roughness) {
+    return pow(roughness / (lerp(1, roughness * roughness, nh * nh) + 1e-7), 2) / UNITY_PI;
+}
+float SmithJointGGXVisibilityTerm(float nl, float nv, float roughness) {
+    return 0.5 / (lerp(2 * nl * nv, nl + nv, roughness) + 1e-5);
+}
+float DisneyDiffuse(float nv, float nl, float lh, float roughness) {
+    float2 scatter = lerp(1, 0.5 + 2 * lh * lh * roughness, pow(1 - float2(nl, nv), 5));
+    return scatter.x * scatter.y;
+}
 
 // Vertices.
 
@@ -265,6 +296,11 @@ float3 ShadeVertexLights(float4 vertex, float3 normal);
 float3 Shade4PointLights(float4 x, float4 y, float4 z, float3 color0, float3 color1, float3 color2, float3 color3,
                          float4 falloffs, float3 p, float3 normal);
 
+float3 SHEvalLinearL0L1(float4 n) { return float3(dot(unity_SHAr, n), dot(unity_SHAg, n), dot(unity_SHAb, n)); }
+
+#define SHEvalLinearL2(normal) (float3)0
+#define ShadeSHPerVertex(normal, ambient) (ambient)
+#define ShadeSHPerPixel(normal, ambient, ...) ((ambient) + ShadeSH9(float4(normal, 1)))
 #define ShadeVertexLightsFull(vertex, normal, count, spots) ShadeVertexLights(vertex, normal)
 #define SHADOW_COORDS(index) float3 _ShadowCoord : WORLD_POSITION;
 #define UNITY_SHADOW_COORDS SHADOW_COORDS
@@ -274,9 +310,9 @@ float3 Shade4PointLights(float4 x, float4 y, float4 z, float3 color0, float3 col
 #define UNITY_TRANSFER_SHADOW(o, uv)
 #define UNITY_TRANSFER_LIGHTING(o, uv)
 #define TRANSFER_VERTEX_TO_FRAGMENT(o)
-#define SHADOW_ATTENUATION(i) ShadowAttenuation(i._ShadowCoord)
+#define SHADOW_ATTENUATION(i) moonlit_shadow(i)
 #define UNITY_SHADOW_ATTENUATION(i, p) ShadowAttenuation(p)
-#define LIGHT_ATTENUATION(i) LightAttenuation(i._ShadowCoord)
+#define LIGHT_ATTENUATION(i) moonlit_attenuation(i)
 #define UNITY_LIGHT_ATTENUATION(name, i, p) float name = LightAttenuation(p);
 
 #define V2F_SHADOW_CASTER float4 pos : SV_POSITION

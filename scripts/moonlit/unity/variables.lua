@@ -70,6 +70,22 @@ get.unity_ColorSpaceDielectricSpec = by_color_space(float4(float3(0.2209163), 0.
 -- Light.
 
 function get.UNITY_LIGHTMODEL_AMBIENT() return float4(world.ambient, 1) end
+
+--- Of the first order, fitted to the ambient light along the six axes.
+---@param channel integer
+---@return fun(): float4
+local function harmonics(channel)
+  return function()
+    if not world.environment then return float4(0, 0, 0, world.ambient[channel]) end
+    local function along(axis) return world.environment:diffuse(mirrored(axis))[channel] end
+    local function faces(sign) return float3(along(float3(sign, 0, 0)), along(float3(0, sign, 0)), along(float3(0, 0, sign))) end
+    local ahead, behind = faces(1), faces(-1)
+    return float4((ahead - behind) / 2, dot(ahead + behind, 1) / 6)
+  end
+end
+
+get.unity_SHAr, get.unity_SHAg, get.unity_SHAb = harmonics(1), harmonics(2), harmonics(3)
+
 function get._LightColor0() return float4(world.light.color, 1) end
 
 function get._WorldSpaceLightPos0()
