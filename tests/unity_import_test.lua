@@ -22,7 +22,10 @@ describe("the Lua", function()
     end
     support.holds(lua, "\n  -- The shadow goes in before\n  -- the bands are cut.\n")
     support.holds(lua, "\nlocal RIM_POWER = 4\n")
-    support.holds(lua, "local function banded(light, count)\n  local scaled = saturate(light) * count\n  return ceil(scaled) / count\nend")
+    support.holds(
+      lua,
+      "local function banded(light, count)\n  local scaled = saturate(light) * count\n  return ceil(scaled) / count\nend"
+    )
     support.holds(lua, "  local o = {")
     support.holds(lua, "  o.uv = transform_tex(v.texcoord.xy, p._MainTex)\n")
     assert(not lua:find "luacheck" and not lua:find "never_called", lua)
@@ -33,8 +36,14 @@ describe("the Lua", function()
     folder:write("crystal.shader", support.read "tests/unity/crystal.shader")
     for _, name in ipairs { "toon", "crystal" } do
       expect.equal((folder:moonlit(("import %s.shader -o out.lua"):format(name))), 0)
-      local opened = render(Material.load(("%s/%s.shader"):format(folder.path, name)), { width = 48, height = 48, engine = "native" })
-      support.same_floats(opened, render(Material.load(folder.path .. "/out.lua"), { width = 48, height = 48, engine = "native" }))
+      local opened = render(
+        Material.load(("%s/%s.shader"):format(folder.path, name)),
+        { width = 48, height = 48, engine = "native" }
+      )
+      support.same_floats(
+        opened,
+        render(Material.load(folder.path .. "/out.lua"), { width = 48, height = 48, engine = "native" })
+      )
       assert(opened:pixel(20, 20) ~= opened:pixel(0, 0))
     end
     kit.lua(folder:read "crystal.shader")
@@ -68,11 +77,28 @@ describe("moonlit import", function()
     folder:write("old.lua", "precious")
     folder:write("broken.shader", "Shader {")
     folder:shell "ln -s toon.shader link.lua && ln -s bands.cginc include.lua"
-    for _, arguments in ipairs { "toon.shader -o toon.shader", "toon.shader -o link.lua", "toon.shader -o include.lua", "broken.shader -o old.lua", "toon.shader -o .", "toon.shader -o no/where.lua" } do
+    for _, arguments in ipairs {
+      "toon.shader -o toon.shader",
+      "toon.shader -o link.lua",
+      "toon.shader -o include.lua",
+      "broken.shader -o old.lua",
+      "toon.shader -o .",
+      "toon.shader -o no/where.lua",
+    } do
       expect.equal((folder:moonlit("import " .. arguments)), 1, arguments)
     end
-    expect.equal({ folder:read "toon.shader", folder:read "bands.cginc", folder:read "old.lua" }, { TOON, BANDS, "precious" })
-    expect.equal({ (folder:moonlit "import toon.shader"), (folder:moonlit "import old.lua -o new.lua"), (folder:moonlit "import toon.shader -o a.png") }, { 2, 2, 2 })
+    expect.equal(
+      { folder:read "toon.shader", folder:read "bands.cginc", folder:read "old.lua" },
+      { TOON, BANDS, "precious" }
+    )
+    expect.equal(
+      {
+        (folder:moonlit "import toon.shader"),
+        (folder:moonlit "import old.lua -o new.lua"),
+        (folder:moonlit "import toon.shader -o a.png"),
+      },
+      { 2, 2, 2 }
+    )
   end)
 
   it("reads a file however it was saved", function()
@@ -83,7 +109,9 @@ describe("moonlit import", function()
       ["卡通 1.SHADER"] = "\xef\xbb\xbf" .. TOON:gsub("\n", "\r\n"),
       ["mac.shader"] = TOON:gsub("\n", "\r"),
       ["wide.shader"] = utf16(TOON),
-      ["pasted.shader"] = TOON:gsub("float4 ", "float4\xc2\xa0"):gsub("bands.cginc", ".\\BANDS.cginc"):gsub("SubShader", "subshader"),
+      ["pasted.shader"] = TOON:gsub("float4 ", "float4\xc2\xa0")
+        :gsub("bands.cginc", ".\\BANDS.cginc")
+        :gsub("SubShader", "subshader"),
     } do
       folder:write(name, text)
       expect.equal({ folder:moonlit(("import '%s' -o -"):format(name)) }, { 0, clean, "" }, name)
@@ -96,13 +124,14 @@ describe("the shader's own lines and names", function()
 
   it("are the probe's", function()
     local folder <close> = toon_folder()
-    local _, told = folder:moonlit "probe toon.shader 640 360"
+    local _, told = folder:moonlit "probe toon.shader 640 360 --vertices"
     for _, pattern in ipairs {
-      "i%.normal +float3",
+      "i%.pos +float4%(640.5, 359.5,",
       "toon.shader:" .. line_of(TOON, "float end") .. " +end = ",
       "bands.cginc:" .. line_of(BANDS, "float scaled") .. " +scaled = ",
       "toon.shader:" .. line_of(TOON, "levels[0] =") .. " +levels%[0%] = ",
       "tex2D%(_MainTex",
+      "v%.vertex +float4%([^,]*, [^,]*, %-0.49",
     } do
       assert(told:find(pattern), pattern .. " is not in:\n" .. told)
     end
@@ -111,15 +140,22 @@ describe("the shader's own lines and names", function()
   end)
 
   it("say where a NaN is made, in either engine", function()
-    local folder <close> = support.folder { ["nan.shader"] = kit.fragment(("\n"):rep(300) .. "float x = sqrt(-pixel.x);\nreturn x;") }
+    local folder <close> =
+      support.folder { ["nan.shader"] = kit.fragment(("\n"):rep(300) .. "float x = sqrt(-pixel.x);\nreturn x;") }
     for _, engine in ipairs { "native", "lua" } do
-      support.holds(select(2, folder:moonlit("probe nan.shader 640 360 --engine " .. engine)), "is made at nan.shader:302")
+      support.holds(
+        select(2, folder:moonlit("probe nan.shader 640 360 --engine " .. engine)),
+        "is made at nan.shader:302"
+      )
     end
   end)
 
-  it("are in an endless loop's error", function()
-    support.holds(refusal(kit.fragment "float x = pixel.x;\nwhile (x > 0) x += 1;\nreturn x;"), "test.shader:3: ")
-  end)
+  it(
+    "are in an endless loop's error",
+    function()
+      support.holds(refusal(kit.fragment "float x = pixel.x;\nwhile (x > 0) x += 1;\nreturn x;"), "test.shader:3: ")
+    end
+  )
 
   for _, case in ipairs {
     { "float a = 1\n\nreturn a;", "2: expected ';' before 'return'" },
@@ -139,9 +175,12 @@ describe("the shader's own lines and names", function()
     { "\n#if 1\nreturn 1;", "3: this #if has no #endif" },
     { "\n/* return 1;", "3: this comment has no closing */" },
   } do
-    it("are in " .. case[2], function()
-      support.holds(refusal(kit.fragment(case[1], { properties = '_A ("", Float) = 0' })), "test.shader:" .. case[2])
-    end)
+    it(
+      "are in " .. case[2],
+      function()
+        support.holds(refusal(kit.fragment(case[1], { properties = '_A ("", Float) = 0' })), "test.shader:" .. case[2])
+      end
+    )
   end
 
   it("are in an included function's error, once that is called", function()
@@ -163,12 +202,18 @@ describe("what is not supported", function()
     ["2: tessellation (tessellate:edge)"] = kit.surface("Lambert tessellate:edge", ""),
     ["3: compute buffers (StructuredBuffer)"] = with "\nStructuredBuffer<float> b;",
     ["2: fixed-function passes"] = 'Shader "" { SubShader {\nPass { Material { Diffuse (1,1,1,1) } Lighting On SetTexture [_A] { combine texture } } } }',
-    ["1: URP and HDRP (UniversalPipeline)"] = with("", { subshader = 'Tags { "RenderPipeline" = "UniversalPipeline" }' }),
+    ["1: URP and HDRP (UniversalPipeline)"] = with(
+      "",
+      { subshader = 'Tags { "RenderPipeline" = "UniversalPipeline" }' }
+    ),
     ["3: URP and HDRP are not supported"] = with '\n#include "Packages/com.unity.render-pipelines.core/ShaderLibrary/Common.hlsl"\n',
     ["3: Unity's UnityStandardCore.cginc"] = with '\n#include "UnityStandardCore.cginc"\n',
     ["1: ShaderLab has no command 'Sparkle'"] = with("", { state = "Sparkle On" }),
     ["1: 'LogicalXor' is not supported here"] = with("", { state = "Blend One One BlendOp LogicalXor" }),
-    ["1: this SubShader has no pass for the forward renderer"] = with("", { state = 'Tags { "LightMode" = "Deferred" }' }),
+    ["1: this SubShader has no pass for the forward renderer"] = with(
+      "",
+      { state = 'Tags { "LightMode" = "Deferred" }' }
+    ),
     ["2: the semantic SV_VertexID"] = kit.shader "float4 vert(uint n : SV_VertexID) : SV_POSITION { return n; } float4 frag() : COLOR { return 1; }",
   } do
     it("is refused: " .. expected, function() support.holds(refusal(text), "test.shader:" .. expected) end)
@@ -179,7 +224,11 @@ describe("what is not supported", function()
     local folder <close> = support.folder { ["test.shader"] = kit.shader(code, { state = "AlphaToMask On" }) }
     local status, _, message = folder:moonlit "check test.shader"
     expect.equal(status, 0)
-    for _, notice in ipairs { ":1: AlphaToMask is not supported", ":3: SV_Depth is not supported", ":3: '_Wind' is left to a script" } do
+    for _, notice in ipairs {
+      ":1: AlphaToMask is not supported",
+      ":3: SV_Depth is not supported",
+      ":3: '_Wind' is left to a script",
+    } do
       support.holds(message, notice)
     end
   end)
@@ -210,21 +259,31 @@ describe("other files", function()
   end)
 
   it("are watched", function()
-    local folder <close> = support.folder { ["a.shader"] = including "value.cginc", ["value.cginc"] = "#define VALUE 0" }
+    local folder <close> =
+      support.folder { ["a.shader"] = including "value.cginc", ["value.cginc"] = "#define VALUE 0" }
     folder:start(support.build .. "/moonlit render a.shader -o a.png --size 9x9 --watch >log 2>&1")
-    local function shows(red) return function() return folder:read "a.png" and folder:image("a.png"):encoded(4, 4).r == red end end
+    local function shows(red)
+      return function() return folder:read "a.png" and folder:image("a.png"):encoded(4, 4).r == red end
+    end
     support.wait_for("the first picture", shows(0))
     folder:write("value.cginc", "#define VALUE 1")
     support.wait_for("the include's change", shows(1))
   end)
 
   it("must be shader source, unless trusted", function()
-    local folder <close> = support.folder { ["secret.txt"] = "#define VALUE 1 // hunter2", ["a.shader"] = including "secret.txt", ["b.shader"] = including "link.cginc" }
+    local folder <close> = support.folder {
+      ["secret.txt"] = "#define VALUE 1 // hunter2",
+      ["a.shader"] = including "secret.txt",
+      ["b.shader"] = including "link.cginc",
+    }
     folder:shell "ln -s secret.txt link.cginc && ln -s secret.txt c.shader"
     folder:write("scene.lua", 'return Material.load "c.shader"')
     for _, arguments in ipairs { "import a.shader -o -", "check b.shader", "check scene.lua" } do
       local status, output, message = folder:moonlit(arguments)
-      assert(status == 1 and message:find "^%a+%.%a+:%d: scripts may not" and not (output .. message):find "hunter2", message)
+      assert(
+        status == 1 and message:find "^%a+%.%a+:%d: scripts may not" and not (output .. message):find "hunter2",
+        message
+      )
     end
     expect.equal((folder:moonlit "check a.shader --trust"), 0)
   end)
@@ -246,10 +305,22 @@ describe("a limit", function()
   end
 
   for name, case in pairs {
-    ["a macro bomb"] = { kit.fragment("return M60;", { above = doubling("#define MK MJ MJ", 60) }), "tokens from macros" },
-    ["a bomb of nothing"] = { kit.fragment("M60", { above = "\n#define M0" .. doubling("#define MK MJ MJ", 60) }), "tokens from macros" },
-    ["a bomb of arguments"] = { kit.fragment(("D("):rep(60) .. (")"):rep(60), { above = "\n#define D(x) [x x]\n" }), "tokens from macros" },
-    ["a bomb of names"] = { kit.fragment(("D("):rep(60) .. "a" .. (")"):rep(60), { above = "\n#define P(x) x##x\n#define D(x) P(x)\n" }), "letters in a name" },
+    ["a macro bomb"] = {
+      kit.fragment("return M60;", { above = doubling("#define MK MJ MJ", 60) }),
+      "tokens from macros",
+    },
+    ["a bomb of nothing"] = {
+      kit.fragment("M60", { above = "\n#define M0" .. doubling("#define MK MJ MJ", 60) }),
+      "tokens from macros",
+    },
+    ["a bomb of arguments"] = {
+      kit.fragment(("D("):rep(60) .. (")"):rep(60), { above = "\n#define D(x) [x x]\n" }),
+      "tokens from macros",
+    },
+    ["a bomb of names"] = {
+      kit.fragment(("D("):rep(60) .. "a" .. (")"):rep(60), { above = "\n#define P(x) x##x\n#define D(x) P(x)\n" }),
+      "letters in a name",
+    },
     ["an include loop"] = { kit.fragment("", { above = '\n#include "loop.cginc"\n' }), "levels of #include" },
     ["an include bomb"] = { kit.fragment("", { above = '\n#include "30.cginc"\n' }), "included files" },
     ["deep brackets"] = { kit.fragment("return " .. ("("):rep(100000) .. "1;"), "levels of nesting" },
@@ -259,7 +330,10 @@ describe("a limit", function()
     ["a long sum"] = { kit.fragment("return pixel" .. ("+pixel"):rep(100000) .. ";"), "operations in a row" },
     ["a huge array"] = { kit.fragment "float a[1000][1000];", "numbers in an array or a struct" },
     ["a huge file"] = { (" "):rep(5 << 20), "MiB in a file" },
-    ["too many locals"] = { kit.fragment(doubling("float aK = 1;", 201) .. "return 1;"), "a limit of Lua's: too many local variables" },
+    ["too many locals"] = {
+      kit.fragment(doubling("float aK = 1;", 201) .. "return 1;"),
+      "a limit of Lua's: too many local variables",
+    },
     ["too many variants"] = { toggles(7), "64 variants" },
   } do
     it("refuses " .. name, function()

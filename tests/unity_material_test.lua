@@ -37,8 +37,14 @@ describe("properties", function()
     local declared = kit.load(kit.fragment("return 0;", { properties = DECLARED })).properties
     expect.equal(declared._Tint, Color(0.5, 0.25, 1, 1))
     expect.equal({ declared._Gloss.min, declared._Gloss.max, declared._Gloss.default }, { 8, 256, 20 })
-    expect.equal({ declared._Size, declared._Count, declared._Way, declared._On }, { -0.5, 3, float4(1, 2, 3, 4), true })
-    expect.equal({ declared._Level[1], declared._Level.default, declared._Steps.default, declared["end"] }, { 1, 5, 9, 2 })
+    expect.equal(
+      { declared._Size, declared._Count, declared._Way, declared._On },
+      { -0.5, 3, float4(1, 2, 3, 4), true }
+    )
+    expect.equal(
+      { declared._Level[1], declared._Level.default, declared._Steps.default, declared["end"] },
+      { 1, 5, 9, 2 }
+    )
   end)
 
   it("reach the program as the types that it declares", function()
@@ -50,23 +56,42 @@ describe("properties", function()
   end)
 
   it("may be changed by the program, for one pixel", function()
-    local text = kit.fragment("_Size *= 2; return twice();", { properties = DECLARED, above = "float _Size; float twice() { return _Size * 2; }" })
+    local text = kit.fragment(
+      "_Size *= 2; return twice();",
+      { properties = DECLARED, above = "float _Size; float twice() { return _Size * 2; }" }
+    )
     expect.near(kit.middle(kit.scene(kit.load(text))), float3(-2))
   end)
 
-  it("hide a built-in variable of the same name", function()
-    expect.near(value_of("_LightColor0", { properties = '_LightColor0 ("", Vector) = (3, 2, 1, 0)' }), float3(3, 2, 1))
-  end)
+  it(
+    "hide a built-in variable of the same name",
+    function()
+      expect.near(
+        value_of("_LightColor0", { properties = '_LightColor0 ("", Vector) = (3, 2, 1, 0)' }),
+        float3(3, 2, 1)
+      )
+    end
+  )
 
   it("have Unity's default textures", function()
-    local parts = { properties = '_A ("", 2D) = "black" {} _B ("", 2D) = "" {} _C ("", 2D) = "bump" {}', above = "sampler2D _A, _B, _C;" }
-    expect.near(value_of("float3(tex2D(_A, 0).a, tex2D(_B, 0).a, UnpackNormal(tex2D(_C, 0)).z)", parts), float3(0, 0.5, 1), 0.01)
+    local parts = {
+      properties = '_A ("", 2D) = "black" {} _B ("", 2D) = "" {} _C ("", 2D) = "bump" {}',
+      above = "sampler2D _A, _B, _C;",
+    }
+    expect.near(
+      value_of("float3(tex2D(_A, 0).a, tex2D(_B, 0).a, UnpackNormal(tex2D(_C, 0)).z)", parts),
+      float3(0, 0.5, 1),
+      0.01
+    )
   end)
 
   it("give a texture's tiling, offset and size", function()
     local parts = { properties = '_T ("", 2D) = "white" {}', above = "float4 _T_ST, _T_TexelSize;" }
     local object = { properties = { _T = Texture("checker", { tiling = float2(2, 3), offset = float2(0.5, 0) }) } }
-    expect.near(value_of("float3(TRANSFORM_TEX(float4(1, 1, 9, 9), _T), _T_ST.z + _T_TexelSize.w)", parts, nil, object), float3(2.5, 3, 256.5))
+    expect.near(
+      value_of("float3(TRANSFORM_TEX(float4(1, 1, 9, 9), _T), _T_ST.z + _T_TexelSize.w)", parts, nil, object),
+      float3(2.5, 3, 256.5)
+    )
   end)
 
   it("are decoded in a linear scene as Unity decodes them", function()
@@ -80,13 +105,18 @@ describe("properties", function()
 
   it("are made of uniforms that a script would set", function()
     local object = { properties = { _Points = { float2(1, 2), float2(3, 4) }, _Count = 1 } }
-    expect.near(value_of("_Points[_Count].xyx", { above = "float2 _Points[2]; int _Count;" }, nil, object), float3(3, 4, 3))
+    expect.near(
+      value_of("_Points[_Count].xyx", { above = "float2 _Points[2]; int _Count;" }, nil, object),
+      float3(3, 4, 3)
+    )
   end)
 end)
 
 describe("keywords", function()
-  local PROPERTIES = '[Toggle(GLOW)] _Glow ("", Float) = 0 [KeywordEnum(Red, Deep Blue)] _Hue ("", Float) = 0 [ToggleOff] _Fog ("", Float) = 1'
-  local PRAGMAS = "\n#pragma shader_feature GLOW\n#pragma multi_compile _HUE_RED _HUE_DEEP_BLUE\n#pragma shader_feature_local _FOG_OFF\n#pragma multi_compile FIRST SECOND\n"
+  local PROPERTIES =
+    '[Toggle(GLOW)] _Glow ("", Float) = 0 [KeywordEnum(Red, Deep Blue)] _Hue ("", Float) = 0 [ToggleOff] _Fog ("", Float) = 1'
+  local PRAGMAS =
+    "\n#pragma shader_feature GLOW\n#pragma multi_compile _HUE_RED _HUE_DEEP_BLUE\n#pragma shader_feature_local _FOG_OFF\n#pragma multi_compile FIRST SECOND\n"
 
   local function check(text)
     local material = kit.load(text)
@@ -116,7 +146,8 @@ describe("keywords", function()
   end)
 
   it("and variants where they change macros, functions or varyings", function()
-    local code = PRAGMAS .. [[
+    local code = PRAGMAS
+      .. [[
       #ifdef _HUE_RED
         #define BASE float3(1, 0, 0)
       #else
@@ -138,7 +169,9 @@ end)
 describe("Unity's space", function()
   local PLACED = { position = float3(0, 0, -1), rotation = float3(0, 30, 0), scale = 4 }
   local function placed() return { position = PLACED.position, rotation = PLACED.rotation, scale = PLACED.scale } end
-  local function seen(expression) return kit.middle(kit.scene(kit.load(lit("return float4(" .. expression .. ", 1);")), nil, placed())) end
+  local function seen(expression)
+    return kit.middle(kit.scene(kit.load(lit("return float4(" .. expression .. ", 1);")), nil, placed()))
+  end
 
   it("is ours with z negated", function()
     expect.near(seen "i.world", float3(0, 0, 1), 1e-3)
@@ -151,7 +184,11 @@ describe("Unity's space", function()
   it("but for the view, which looks down -Z", function()
     expect.near(seen "mul(UNITY_MATRIX_V, float4(1, 2, 3, 1)).xyz", float3(1, 2, -5))
     expect.near(seen "mul(unity_CameraToWorld, float4(1, 2, 3, 1)).xyz", float3(1, 2, 1))
-    expect.near(seen "normalize(mul((float3x3)UNITY_MATRIX_IT_MV, float3(0, 0, -1)))", float3(0.5, 0, math.sqrt(0.75)), 1e-5)
+    expect.near(
+      seen "normalize(mul((float3x3)UNITY_MATRIX_IT_MV, float3(0, 0, -1)))",
+      float3(0.5, 0, math.sqrt(0.75)),
+      1e-5
+    )
   end)
 
   it("has a bitangent that runs along v", function()
@@ -165,11 +202,19 @@ describe("Unity's space", function()
     local sky = Texture "sunset"
     local ours = Material { fragment = function() return texCUBElod(sky, float3(0.3, 0.2, -1), 0) end }
     local parts = { properties = '_Cube ("", Cube) = "" {}', above = "samplerCUBE _Cube;" }
-    expect.near(value_of("texCUBE(_Cube, float3(0.3, 0.2, 1))", parts, nil, { properties = { _Cube = sky } }), kit.middle(kit.scene(ours)), 1e-4)
+    expect.near(
+      value_of("texCUBE(_Cube, float3(0.3, 0.2, 1))", parts, nil, { properties = { _Cube = sky } }),
+      kit.middle(kit.scene(ours)),
+      1e-4
+    )
   end)
 
   it("has time, the screen and the camera", function()
-    expect.near(value_of("float3(_Time.x, _Time.w, _SinTime.z)", nil, nil, nil, { time = 2 }), float3(0.1, 6, math.sin(1)), 1e-6)
+    expect.near(
+      value_of("float3(_Time.x, _Time.w, _SinTime.z)", nil, nil, nil, { time = 2 }),
+      float3(0.1, 6, math.sin(1)),
+      1e-6
+    )
     expect.near(value_of "float3(_ScreenParams.xz, _ProjectionParams.z)", float3(9, 1 + 1 / 9, 10), 1e-6)
     expect.near(seen "float3(i.screen.xy / i.screen.w, i.screen.w)", float3(0.5, 0.5, 3), 1e-3)
     expect.near(seen "float3(i.pos.xy, LinearEyeDepth(i.pos.z))", float3(4.5, 4.5, 3), 1e-3)
@@ -184,7 +229,8 @@ end)
 
 describe("entry points", function()
   it("are joined by semantics, in any letter case", function()
-    local code = [[struct Out { float4 p : sv_position; float2 a : texcoord; float b : TEXCOORD1; int n : TEXCOORD2; bool on : TEXCOORD3; };
+    local code =
+      [[struct Out { float4 p : sv_position; float2 a : texcoord; float b : TEXCOORD1; int n : TEXCOORD2; bool on : TEXCOORD3; };
       struct In { float second : TexCoord1; float3 first : TEXCOORD0; int count : TEXCOORD2; bool on : TEXCOORD3; };
       struct Result { float4 color : SV_Target0; };
       Out vert(float4 v : POSITION) { Out o = { UnityObjectToClipPos(v), 1, 2, 3, 7, true }; return o; }
@@ -225,7 +271,8 @@ describe("render state", function()
 
   it("comes from properties", function()
     local state = "Cull [_Cull] Blend [_Src] [_Dst] ZTest [_Test] ZWrite [_Write] ColorMask [_Mask]"
-    local properties = [[[Enum(UnityEngine.Rendering.CullMode)] _Cull ("", Float) = 2 _Src ("", Float) = 1 _Dst ("", Int) = 0
+    local properties =
+      [[[Enum(UnityEngine.Rendering.CullMode)] _Cull ("", Float) = 2 _Src ("", Float) = 1 _Dst ("", Int) = 0
       _Test ("", Float) = 4 [Toggle] _Write ("", Float) = 1 _Mask ("", Float) = 15]]
     local function with(changes) return over_grey(state, "0.25", { properties = properties }, { properties = changes }) end
     expect.near(with {}, float3(0.25))
@@ -238,21 +285,38 @@ describe("render state", function()
 
   it("writes depth when it blends, and stays in its queue", function()
     expect.near(over_grey("Blend One One", "0.25", { subshader = "" }), float3(0.25))
-    expect.near(over_grey("Blend One One ZWrite Off", "0.25", { subshader = 'Tags { "Queue" = "Geometry-1" }' }), float3(0.5))
+    expect.near(
+      over_grey("Blend One One ZWrite Off", "0.25", { subshader = 'Tags { "Queue" = "Geometry-1" }' }),
+      float3(0.5)
+    )
   end)
 
   it("has a stencil, which a pass with no program may write", function()
-    local mask = kit.load 'Shader "" { SubShader { Tags { "Queue" = "Background" } Pass { ColorMask 0 ZWrite Off Stencil { Ref 3 Pass Replace } } } }'
-    local reader = kit.load(kit.fragment("return 1;", { properties = '_Ref ("", Range(0, 255)) = 3', state = "Stencil { Ref [_Ref] Comp Equal }" }))
+    local mask =
+      kit.load 'Shader "" { SubShader { Tags { "Queue" = "Background" } Pass { ColorMask 0 ZWrite Off Stencil { Ref 3 Pass Replace } } } }'
+    local reader = kit.load(
+      kit.fragment(
+        "return 1;",
+        { properties = '_Ref ("", Range(0, 255)) = 3', state = "Stencil { Ref [_Ref] Comp Equal }" }
+      )
+    )
     local function seen(ref, x)
-      return kit.middle(kit.scene(reader, { others = { { mesh = Mesh.quad(), material = mask, position = float3(x, 0, 0) } } }, { properties = { _Ref = ref } }))
+      return kit.middle(
+        kit.scene(
+          reader,
+          { others = { { mesh = Mesh.quad(), material = mask, position = float3(x, 0, 0) } } },
+          { properties = { _Ref = ref } }
+        )
+      )
     end
     expect.equal({ seen(3, 0).r, seen(2, 0).r, seen(3, 2).r }, { 1, 0, 0 })
   end)
 
   it("has an offset", function()
     local function wins(state)
-      local material = kit.load(kit.fragment("return 1;", { state = "ZTest Less " .. state, subshader = 'Tags { "Queue" = "AlphaTest" }' }))
+      local material = kit.load(
+        kit.fragment("return 1;", { state = "ZTest Less " .. state, subshader = 'Tags { "Queue" = "AlphaTest" }' })
+      )
       local same = { mesh = Mesh.quad(), material = Material { fragment = function() return 0 end } }
       return kit.middle(kit.scene(material, { others = { same } })).r
     end
@@ -263,33 +327,51 @@ end)
 describe("what has been drawn", function()
   local SCREEN = "sampler2D _GrabTexture, _Behind, _CameraDepthTexture, _CameraDepthNormalsTexture;"
   local function behind(body, subshader)
-    local material = kit.load(kit.shader(SCREEN .. VARYINGS .. "float4 frag(v2f i) : COLOR {" .. body .. "}", { subshader = subshader }))
+    local material = kit.load(
+      kit.shader(SCREEN .. VARYINGS .. "float4 frag(v2f i) : COLOR {" .. body .. "}", { subshader = subshader })
+    )
     return kit.middle(kit.scene(material, { others = { backdrop(float3(0.25, 0.5, 1), -1.5) } }))
   end
 
   it("is grabbed", function()
     expect.near(behind("return 1 - tex2Dproj(_GrabTexture, i.screen);", "GrabPass {}"), float3(0.75, 0.5, 0), 0.003)
-    expect.near(behind("return tex2D(_Behind, 0.5).bgra;", 'Tags { "Queue" = "Transparent" } GrabPass { "_Behind" }'), float3(1, 0.5, 0.25), 0.003)
+    expect.near(
+      behind("return tex2D(_Behind, 0.5).bgra;", 'Tags { "Queue" = "Transparent" } GrabPass { "_Behind" }'),
+      float3(1, 0.5, 0.25),
+      0.003
+    )
   end)
 
   it("with the shader's own earlier passes", function()
-    local first = "GrabPass {} Pass { CGPROGRAM\n#pragma vertex vert\n#pragma fragment f\n" .. kit.VERTEX .. "float4 f() : COLOR { return 0.25; }\nENDCG } GrabPass {}"
+    local first = "GrabPass {} Pass { CGPROGRAM\n#pragma vertex vert\n#pragma fragment f\n"
+      .. kit.VERTEX
+      .. "float4 f() : COLOR { return 0.25; }\nENDCG } GrabPass {}"
     expect.near(behind("return 2 * tex2Dproj(_GrabTexture, i.screen);", first), float3(0.5), 0.003)
   end)
 
   it("has a depth, and normals", function()
-    local body = "float d = SAMPLE_DEPTH_TEXTURE_PROJ(_CameraDepthTexture, i.screen); return float4(LinearEyeDepth(d), Linear01Depth(d), d, 1);"
+    local body =
+      "float d = SAMPLE_DEPTH_TEXTURE_PROJ(_CameraDepthTexture, i.screen); return float4(LinearEyeDepth(d), Linear01Depth(d), d, 1);"
     expect.near(behind(body), float3(3.5, 0.35, (1 / 3.5 - 2) / (0.1 - 2)), 1e-3)
-    body = "float d; float3 n; DecodeDepthNormal(tex2D(_CameraDepthNormalsTexture, 0.5), d, n); return float4(d, n.yz, 1);"
+    body =
+      "float d; float3 n; DecodeDepthNormal(tex2D(_CameraDepthNormalsTexture, 0.5), d, n); return float4(d, n.yz, 1);"
     expect.near(behind(body), float3(0.35, 0, 1), 1e-3)
   end)
 
   it("is an image effect's _MainTex", function()
-    local function pass(color) return "Pass { CGPROGRAM\n#pragma vertex vert_img\n#pragma fragment f\nfloat4 f(v2f_img i) : COLOR { return " .. color .. "; }\nENDCG }" end
-    local text = 'Shader "" { Properties { _MainTex ("", 2D) = "" {} } CGINCLUDE\nsampler2D _MainTex; float4 _MainTex_TexelSize;\nENDCG SubShader { Cull Off ZWrite Off ZTest Always '
-    local effect = kit.load(text .. pass "1 - tex2D(_MainTex, i.uv)" .. pass "float4(i.uv + _MainTex_TexelSize.zw, 0, 1)" .. "} }")
+    local function pass(color)
+      return "Pass { CGPROGRAM\n#pragma vertex vert_img\n#pragma fragment f\nfloat4 f(v2f_img i) : COLOR { return "
+        .. color
+        .. "; }\nENDCG }"
+    end
+    local text =
+      'Shader "" { Properties { _MainTex ("", 2D) = "" {} } CGINCLUDE\nsampler2D _MainTex; float4 _MainTex_TexelSize;\nENDCG SubShader { Cull Off ZWrite Off ZTest Always '
+    local effect =
+      kit.load(text .. pass "1 - tex2D(_MainTex, i.uv)" .. pass "float4(i.uv + _MainTex_TexelSize.zw, 0, 1)" .. "} }")
     local function after(properties)
-      return kit.middle(kit.scene(backdrop(float3(0.25), 0).material, { post = { { material = effect, properties = properties } } }))
+      return kit.middle(
+        kit.scene(backdrop(float3(0.25), 0).material, { post = { { material = effect, properties = properties } } })
+      )
     end
     expect.near(after(), float3(0.75), 0.003)
     expect.near(after { pass = 1 }, float3(9.5, 9.5, 0), 1e-4)
@@ -301,10 +383,22 @@ end)
 describe("lights", function()
   local function two_passes(add)
     local function pass(mode, state, body)
-      return ('Pass { Tags { "LightMode" = "%s" } %s CGPROGRAM\n#pragma vertex vert\n#pragma fragment frag\nfloat4 frag(v2f i) : COLOR { %s }\nENDCG }'):format(mode, state, body)
+      return ('Pass { Tags { "LightMode" = "%s" } %s CGPROGRAM\n#pragma vertex vert\n#pragma fragment frag\nfloat4 frag(v2f i) : COLOR { %s }\nENDCG }'):format(
+        mode,
+        state,
+        body
+      )
     end
     local base = pass("ForwardBase", "", "return UNITY_LIGHTMODEL_AMBIENT + _LightColor0 * SHADOW_ATTENUATION(i);")
-    return kit.load('Shader "" { CGINCLUDE\n' .. VARYINGS .. "ENDCG SubShader {" .. base .. pass("ForwardAdd", "Blend One One", add) .. pass("Deferred", "", "nonsense") .. "} }")
+    return kit.load(
+      'Shader "" { CGINCLUDE\n'
+        .. VARYINGS
+        .. "ENDCG SubShader {"
+        .. base
+        .. pass("ForwardAdd", "Blend One One", add)
+        .. pass("Deferred", "", "nonsense")
+        .. "} }"
+    )
   end
   local BY_MACRO = "UNITY_LIGHT_ATTENUATION(atten, i, i.world) return _LightColor0 * atten;"
   local BY_HAND = [[
@@ -325,7 +419,11 @@ describe("lights", function()
       Light.directional { color = float3(1, 0, 0), intensity = 2 },
       Light.directional { color = float3(0, 0, 3) },
     }
-    expect.near(kit.middle(kit.scene(two_passes(BY_MACRO), { lights = lights, ambient = 0.1 })), float3(2.1, 0.1 + 1 / 7.25, 3.1), 1e-4)
+    expect.near(
+      kit.middle(kit.scene(two_passes(BY_MACRO), { lights = lights, ambient = 0.1 })),
+      float3(2.1, 0.1 + 1 / 7.25, 3.1),
+      1e-4
+    )
   end)
 
   it("fade by Unity's curve, or with no range by the square", function()
@@ -336,7 +434,11 @@ describe("lights", function()
         expect.near(under(Light.point { position = float3(0, 0, 4 * part), range = 4 }), expected, 5e-4)
       end
       expect.near(under(Light.point { position = float3(0, 0, 2) }), 0.25, 1e-4)
-      expect.near(under(Light.spot { position = float3(0, 0, 1), direction = float3(0.2, 0, -1), range = 4 }), 0.390, 5e-4)
+      expect.near(
+        under(Light.spot { position = float3(0, 0, 1), direction = float3(0.2, 0, -1), range = 4 }),
+        0.390,
+        5e-4
+      )
       expect.near(under(Light.spot { position = float3(0, 0, 1), direction = float3(0.5, 0, -1), range = 4 }), 0, 1e-6)
     end
   end)
@@ -348,8 +450,14 @@ describe("lights", function()
       return kit.middle(kit.scene(two_passes "return 0;", { lights = lights, others = { blocker } })).r
     end
     local function caster(body)
-      local code = "struct V { V2F_SHADOW_CASTER; }; V v(appdata_base v) { V o; TRANSFER_SHADOW_CASTER_NORMALOFFSET(o) return o; }"
-      return { subshader = ('Pass { Tags { "LightMode" = "ShadowCaster" } CGPROGRAM\n#pragma vertex v\n#pragma fragment f\n%s float4 f(V i) : COLOR { %s SHADOW_CASTER_FRAGMENT(i) }\nENDCG }'):format(code, body) }
+      local code =
+        "struct V { V2F_SHADOW_CASTER; }; V v(appdata_base v) { V o; TRANSFER_SHADOW_CASTER_NORMALOFFSET(o) return o; }"
+      return {
+        subshader = ('Pass { Tags { "LightMode" = "ShadowCaster" } CGPROGRAM\n#pragma vertex v\n#pragma fragment f\n%s float4 f(V i) : COLOR { %s SHADOW_CASTER_FRAGMENT(i) }\nENDCG }'):format(
+          code,
+          body
+        ),
+      }
     end
     expect.near(lit_behind(kit.fragment "return 1;"), 1)
     expect.near(lit_behind(kit.fragment("return 1;", { after = 'Fallback "Diffuse"' })), 0)

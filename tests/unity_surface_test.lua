@@ -4,7 +4,11 @@ local kit = require "unity.kit"
 local function sun(color) return Light.directional { direction = float3(0, -math.sqrt(3), -1), color = color } end
 
 local function surf(body, input, output)
-  return ("struct Input { %s }; void surf(Input IN, inout %s o) { %s }"):format(input or "float2 uv;", output or "SurfaceOutput", body)
+  return ("struct Input { %s }; void surf(Input IN, inout %s o) { %s }"):format(
+    input or "float2 uv;",
+    output or "SurfaceOutput",
+    body
+  )
 end
 
 local function shade(options, code, parts, fields, object)
@@ -32,23 +36,39 @@ describe("a lighting model", function()
   it("BlinnPhong has _SpecColor, and a power of 128 times Specular", function()
     local parts = { properties = '_SpecColor ("", Color) = (1, 0.5, 0, 1)' }
     local highlight = math.cos(math.rad(30)) ^ 4 * 0.5
-    expect.near(shade("BlinnPhong", surf "o.Specular = 4 / 128.; o.Gloss = 0.5;", parts), float3(1, 0.5, 0) * highlight, 1e-4)
+    expect.near(
+      shade("BlinnPhong", surf "o.Specular = 4 / 128.; o.Gloss = 0.5;", parts),
+      float3(1, 0.5, 0) * highlight,
+      1e-4
+    )
   end)
 
   it("Standard is our GGX", function()
     for _, metallic in ipairs { 0, 1 } do
-      local code = surf(("o.Albedo = float3(0.9, 0.5, 0.1); o.Smoothness = 0.4; o.Metallic = %d;"):format(metallic), nil, "SurfaceOutputStandard")
+      local code = surf(
+        ("o.Albedo = float3(0.9, 0.5, 0.1); o.Smoothness = 0.4; o.Metallic = %d;"):format(metallic),
+        nil,
+        "SurfaceOutputStandard"
+      )
       local ours = Material {
         surface = function() return { albedo = float3(0.9, 0.5, 0.1), roughness = 0.6, metallic = metallic } end,
         lighting = require("moonlit.lighting").ggx,
       }
-      expect.near(shade("Standard", code, nil, { ambient = 0 }), kit.middle(kit.scene(ours, { lights = { sun() } })), 1e-4)
+      expect.near(
+        shade("Standard", code, nil, { ambient = 0 }),
+        kit.middle(kit.scene(ours, { lights = { sun() } })),
+        1e-4
+      )
     end
   end)
 
   it("Standard reflects the environment, less occlusion", function()
     local function mirror(occlusion)
-      local code = surf("o.Specular = 1; o.Smoothness = 1; o.Occlusion *= " .. occlusion .. ";", nil, "SurfaceOutputStandardSpecular")
+      local code = surf(
+        "o.Specular = 1; o.Smoothness = 1; o.Occlusion *= " .. occlusion .. ";",
+        nil,
+        "SurfaceOutputStandardSpecular"
+      )
       return shade("StandardSpecular", code, nil, { lights = {}, environment = Texture "sunset" })
     end
     local sky = Material { fragment = function() return world.environment:specular(float3(0, 0, 1), 0) end }
@@ -57,13 +77,20 @@ describe("a lighting model", function()
 
   it("may be the author's, with or without the view", function()
     local code = surf "o.Albedo = 0.5;"
-    local plain = "half4 LightingOwn(SurfaceOutput s, half3 l, half atten) { s.Albedo = 9; return half4(l * atten * _LightColor0.r, 1); }"
+    local plain =
+      "half4 LightingOwn(SurfaceOutput s, half3 l, half atten) { s.Albedo = 9; return half4(l * atten * _LightColor0.r, 1); }"
     expect.near(shade("Own", code .. plain), float3(0, math.sqrt(0.75), -0.5) + 0.05, 1e-5)
-    expect.near(shade("Own", code .. "half3 LightingOwn(SurfaceOutput s, half3 l, half3 v, half a) { return v; }"), float3(0, 0, -1) + 0.05, 1e-4)
+    expect.near(
+      shade("Own", code .. "half3 LightingOwn(SurfaceOutput s, half3 l, half3 v, half a) { return v; }"),
+      float3(0, 0, -1) + 0.05,
+      1e-4
+    )
   end)
 
   it("may have its own struct and its own GI", function()
-    local code = "struct Mine { float3 Albedo, Normal, Emission; float Alpha, Bands; };" .. surf("o.Bands = 3;", nil, "Mine") .. [[
+    local code = "struct Mine { float3 Albedo, Normal, Emission; float Alpha, Bands; };"
+      .. surf("o.Bands = 3;", nil, "Mine")
+      .. [[
       void LightingOwn_GI(Mine s, UnityGIInput data, inout UnityGI gi) { gi = UnityGlobalIllumination(data, 0.5, s.Normal); }
       half4 LightingOwn(Mine s, UnityGI gi) { return half4(s.Bands * gi.light.color.r, gi.indirect.diffuse.r, dot(gi.light.dir, s.Normal), 1); }]]
     expect.near(shade("Own", code), float3(3, 0.05, 0.5), 1e-5)
@@ -84,20 +111,44 @@ describe("Input", function()
   it("has uvs with each texture's tiling", function()
     local object = { properties = { _A = Texture("white", { tiling = float2(4, 6), offset = float2(1, 0) }) } }
     local parts = { properties = '_A ("", 2D) = "" {} _B ("", 2D) = "" {}' }
-    expect.near(emitted("float3(IN.uv_A, IN.uv_B.x)", "float2 uv_A, uv_B;", nil, parts, object), float3(3, 3, 0.5), 1e-3)
+    expect.near(
+      emitted("float3(IN.uv_A, IN.uv_B.x)", "float2 uv_A, uv_B;", nil, parts, object),
+      float3(3, 3, 0.5),
+      1e-3
+    )
   end)
 
   it("has the world's vectors, the screen and the vertex colour", function()
-    expect.near(emitted("IN.worldPos", "float3 worldPos;", nil, nil, { position = float3(0, 0, 0.5) }), float3(0, 0, -0.5), 1e-3)
-    expect.near(emitted("IN.viewDir + 2 * IN.worldNormal + 4 * IN.worldRefl", "float3 viewDir, worldNormal, worldRefl;"), float3(0, 0, -7), 1e-3)
-    expect.near(emitted("IN.screenPos.xyw * IN.tint.r * IN.side", "float4 screenPos; float4 tint : COLOR; float side : VFACE;"), float3(1, 1, 2), 1e-3)
+    expect.near(
+      emitted("IN.worldPos", "float3 worldPos;", nil, nil, { position = float3(0, 0, 0.5) }),
+      float3(0, 0, -0.5),
+      1e-3
+    )
+    expect.near(
+      emitted("IN.viewDir + 2 * IN.worldNormal + 4 * IN.worldRefl", "float3 viewDir, worldNormal, worldRefl;"),
+      float3(0, 0, -7),
+      1e-3
+    )
+    expect.near(
+      emitted("IN.screenPos.xyw * IN.tint.r * IN.side", "float4 screenPos; float4 tint : COLOR; float side : VFACE;"),
+      float3(1, 1, 2),
+      1e-3
+    )
   end)
 
   it("is in tangent space once the normal is written", function()
     local tilt = "o.Normal = float3(0, 0.6, 0.8);"
     expect.near(emitted("IN.viewDir", "float3 viewDir;", tilt), float3(0, 0, 1), 1e-3)
-    expect.near(emitted("WorldNormalVector(IN, o.Normal)", "float3 worldNormal; INTERNAL_DATA", tilt), float3(0, 0.6, -0.8), 1e-4)
-    expect.near(emitted("WorldReflectionVector(IN, o.Normal)", "float3 worldRefl; INTERNAL_DATA", tilt), float3(0, 0.96, -0.28), 1e-3)
+    expect.near(
+      emitted("WorldNormalVector(IN, o.Normal)", "float3 worldNormal; INTERNAL_DATA", tilt),
+      float3(0, 0.6, -0.8),
+      1e-4
+    )
+    expect.near(
+      emitted("WorldReflectionVector(IN, o.Normal)", "float3 worldRefl; INTERNAL_DATA", tilt),
+      float3(0, 0.96, -0.28),
+      1e-3
+    )
     expect.near(shade("Lambert noambient", surf(tilt .. "o.Albedo = 1;")), float3(0.6 * math.sqrt(0.75) + 0.4), 1e-4)
   end)
 end)
@@ -110,15 +161,26 @@ describe("an option", function()
   end)
 
   it("finalcolor: has the last word, in each pass", function()
-    local code = surf "o.Albedo = 1;" .. "void last(Input IN, SurfaceOutput o, inout fixed4 c) {\n#ifdef UNITY_PASS_FORWARDADD\nc.gb = 0;\n#else\nc.r = 0;\n#endif\n}"
-    expect.near(shade("Lambert finalcolor:last", code, nil, { lights = { sun(), sun(3) } }), float3(1.5, 0.6, 0.6), 1e-5)
+    local code = surf "o.Albedo = 1;"
+      .. "void last(Input IN, SurfaceOutput o, inout fixed4 c) {\n#ifdef UNITY_PASS_FORWARDADD\nc.gb = 0;\n#else\nc.r = 0;\n#endif\n}"
+    expect.near(
+      shade("Lambert finalcolor:last", code, nil, { lights = { sun(), sun(3) } }),
+      float3(1.5, 0.6, 0.6),
+      1e-5
+    )
   end)
 
   it("says what alpha does", function()
     local function over_white(options, code, lights)
-      local white = { mesh = Mesh.quad(), material = Material { fragment = function() return 1 end }, position = float3(0, 0, -1) }
+      local white =
+        { mesh = Mesh.quad(), material = Material { fragment = function() return 1 end }, position = float3(0, 0, -1) }
       local parts = { subshader = 'Tags { "Queue" = "Transparent" }', properties = '_Cutoff ("", Float) = 0.5' }
-      return shade(options, code or surf "o.Albedo = 1; o.Alpha = 0.25;", parts, { others = { white }, lights = lights }).r
+      return shade(
+        options,
+        code or surf "o.Albedo = 1; o.Alpha = 0.25;",
+        parts,
+        { others = { white }, lights = lights }
+      ).r
     end
     expect.near(over_white "Lambert", 0.6, 1e-5)
     expect.near(over_white "Lambert alpha", 0.75 + 0.25 * 0.6, 1e-5)
@@ -126,6 +188,10 @@ describe("an option", function()
     expect.near(over_white "Lambert alpha:premul", 0.75 + 0.6, 1e-5)
     expect.near(over_white "Lambert decal:add", 1.6, 1e-5)
     expect.near(over_white "Lambert alphatest:_Cutoff", 1)
-    expect.near(over_white("Standard alpha", surf("o.Albedo = 1;", nil, "SurfaceOutputStandard"), {}), 0.96 + 0.04 * 0.1, 1e-5)
+    expect.near(
+      over_white("Standard alpha", surf("o.Albedo = 1;", nil, "SurfaceOutputStandard"), {}),
+      0.96 + 0.04 * 0.1,
+      1e-5
+    )
   end)
 end)

@@ -12,14 +12,18 @@ local function check_destination(output, project)
   local kind, real = native.stat(output), native.real_path(output)
   if kind and kind ~= "file" then error(output .. ": cannot write a material over a folder or a device", 0) end
   for input in pairs(real and project.files or {}) do
-    if native.real_path(input) == real then error(output .. ": the material would overwrite a file that it is made from", 0) end
+    if native.real_path(input) == real then
+      error(output .. ": the material would overwrite a file that it is made from", 0)
+    end
   end
 end
 
 ---@param given table<string, any>
 return function(given)
   local path, output = given[1], given.output
-  if not shader.is(path) then options.refuse("import takes a Unity shader, whose name ends in .shader, but got %s", path) end
+  if not shader.is(path) then
+    options.refuse("import takes a Unity shader, whose name ends in .shader, but got %s", path)
+  end
   if not output then options.refuse "import needs -o X.lua, or -o - for standard output" end
   local project = Project.new(path, given.trust)
   local translation = shader.translate(path)
@@ -27,7 +31,9 @@ return function(given)
   render.tell(translation.notices)
   if output == "-" then return assert(io.stdout:write(translation.lua) and io.stdout:flush()) and 0 end
   check_destination(output, project)
-  if paths.extension(output) ~= "lua" then options.refuse("cannot write '%s': OUT must end in .lua, or be -", output) end
+  if paths.extension(output) ~= "lua" then
+    options.refuse("cannot write '%s': OUT must end in .lua, or be -", output)
+  end
   local written, problem = native.write_file(output, translation.lua, true)
   if not written then error(problem, 0) end
   print(("Wrote %s. Open it with: moonlit %s"):format(output, output))

@@ -23,9 +23,9 @@ end
 
 ---@param say fun(format: string, ...)
 ---@param story Story
----@param inputs string what the shader calls them
+---@param inputs string what a Lua shader calls them
 local function tell_story(say, story, inputs)
-  tell_input(say, inputs, story.inputs)
+  tell_input(say, story.inputs_name or inputs, story.inputs)
   say ""
   for _, step in ipairs(story.steps) do
     if step.folded then say("  ... %d steps of further trips", step.folded) end

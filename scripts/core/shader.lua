@@ -26,10 +26,12 @@ function shader.is(path) return paths.extension(path) == "shader" end
 local function as_utf8(text)
   local format = ({ ["\xff\xfe"] = "<I2", ["\xfe\xff"] = ">I2" })[text:sub(1, 2)]
   if not format then return text end
-  return (text:sub(3):gsub("..", function(unit)
-    local code = format:unpack(unit)
-    return utf8.char(code >= 0xd800 and code < 0xe000 and 0xfffd or code)
-  end))
+  return (
+    text:sub(3):gsub("..", function(unit)
+      local code = format:unpack(unit)
+      return utf8.char(code >= 0xd800 and code < 0xe000 and 0xfffd or code)
+    end)
+  )
 end
 
 ---@param path string
@@ -94,9 +96,7 @@ end
 ---@return string path
 ---@return string text
 local function find_shader(name, from)
-  local function has_the_name(path)
-    return (native.read_file(path) or ""):match '%f[%w][Ss]hader%s*"([^"\n]*)"' == name
-  end
+  local function has_the_name(path) return (native.read_file(path) or ""):match '%f[%w][Ss]hader%s*"([^"\n]*)"' == name end
   local path = search({ paths.folder(from), assets_folder(from) }, has_the_name)
   if not path then error(("no shader beside this one, or under its Assets folder, is named '%s'"):format(name), 0) end
   return read(path)
@@ -120,7 +120,8 @@ function shader.translate(path)
   local builtins = assert(native.read_file(LIBRARY .. "builtins.cginc"))
   local found, problem, text = pcall(read, path)
   if not found then errors.raise("%s", problem) end
-  local translation, failure = native.translate_unity(path, text, builtins, unplaced(find_include), unplaced(find_shader))
+  local translation, failure =
+    native.translate_unity(path, text, builtins, unplaced(find_include), unplaced(find_shader))
   return translation or error(failure, 0)
 end
 
@@ -135,7 +136,10 @@ function shader.compile(path, translation, environment)
   local line, reason = tostring(problem):match ":(%d+): (.*)"
   local origin = translation.lines[tonumber(line)] or {}
   local place = { source = "@" .. (origin.file or path), line = origin.file and origin.line or 1 }
-  error(errors.prefix(place) .. "this is past a limit of Lua's: " .. (reason or problem):gsub(" in function at line.*", ""), 0)
+  error(
+    errors.prefix(place) .. "this is past a limit of Lua's: " .. (reason or problem):gsub(" in function at line.*", ""),
+    0
+  )
 end
 
 return shader

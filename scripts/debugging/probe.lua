@@ -171,11 +171,26 @@ function probe.pixel(shown, size, options, x, y)
     settle_first_nan(fragment)
     answer.first_nan = answer.first_nan or fragment.first_nan
     table.move(fragment.prints, 1, #fragment.prints, #answer.prints + 1, answer.prints)
-    if not top or not (fragment.discarded and not top.discarded or fragment.is_post and not top.is_post) then top = fragment end
+    if not top or not (fragment.discarded and not top.discarded or fragment.is_post and not top.is_post) then
+      top = fragment
+    end
   end
   for _, name in
     ipairs(
-      top and { "object", "triangle", "pass", "engine", "inputs", "steps", "result", "discarded", "vertices" } or {}
+      top
+          and {
+            "object",
+            "triangle",
+            "pass",
+            "engine",
+            "inputs",
+            "inputs_name",
+            "steps",
+            "result",
+            "discarded",
+            "vertices",
+          }
+        or {}
     )
   do
     answer[name] = top[name]

@@ -16,6 +16,7 @@ local FOLD_FROM, KEPT_FIRST, MAX_PRINTS = 8, 3, 1000
 
 ---@class Story
 ---@field inputs table
+---@field inputs_name string? where it is not the usual `i` or `v`
 ---@field steps Step[]
 ---@field prints string[]
 ---@field index integer? of a vertex, with
@@ -51,14 +52,25 @@ end
 ---@return string
 local function from_zero(index) return ("[%d]"):format(tonumber(index) - 1) end
 
+--- A Unity shader's inputs are the fields of its first struct, under the author's names and in Unity's space.
+---@param step table
+function Story:add_input(step)
+  local owner, path = step.name:match "^([%w_]+)(.*)"
+  if not self.inputs_name then
+    self.inputs_name, self.inputs = owner, {}
+  end
+  if owner == self.inputs_name and type(step.value) ~= "table" then self.inputs[path:sub(2)] = step.value end
+end
+
 ---@param place Place
 ---@param calls any tells apart the calls of one helper
 ---@param step table
 function Story:add(place, calls, step)
-  if self.count == 0 and self:is_argument(place, step) then return end
+  local is_translated = errors.translated[place.source]
+  if is_translated then step.name = step.name:gsub("%[(%d+)%]", from_zero) end
+  if self.count == 0 and self:is_argument(place, step) then return is_translated and self:add_input(step) end
   self.count = self.count + 1
   step.file, step.line, step.order = errors.file(place.source), place.line, self.count
-  if errors.translated[place.source] then step.name = step.name:gsub("%[(%d+)%]", from_zero) end
   local key = ("%s %s %d %s"):format(calls, step.file, step.line, step.name)
   local same = self.repeats[key] or {}
   self.repeats[key] = same

@@ -29,13 +29,15 @@ static UnitySource source_at(lua_State *L, int path, int text) {
 }
 
 /* A finder gives a path and its text, or raises. They stay on the stack until the next is called. */
-static bool find(const UnityHost *host, int finder, const char *name, const char *from, UnitySource *found, Error *error) {
+static bool find(const UnityHost *host, int finder, const char *name, const char *from, UnitySource *found,
+                 Error *error) {
     lua_State *L = ((const Host *)host)->L;
     lua_settop(L, KEPT);
     lua_pushvalue(L, finder);
     lua_pushstring(L, name);
     lua_pushstring(L, from);
-    if (lua_pcall(L, 2, 2, 0) != LUA_OK) return fail(error, "%s", lua_isstring(L, -1) ? lua_tostring(L, -1) : "it cannot be read");
+    if (lua_pcall(L, 2, 2, 0) != LUA_OK)
+        return fail(error, "%s", lua_isstring(L, -1) ? lua_tostring(L, -1) : "it cannot be read");
     *found = source_at(L, -2, -1);
     return true;
 }

@@ -34,15 +34,16 @@ static Function *best_overload(Import *import, const Token *name, Exprs argument
 
 _Noreturn static void reject(Import *import, const Token *name, Exprs arguments) {
     static const char glsl[] = "mix fract mod vec2 vec3 vec4 mat2 mat3 mat4 texture texture2D inversesqrt dFdx dFdy";
-    static const char hlsl[] = "lerp frac fmod float2 float3 float4 float2x2 float3x3 float4x4 tex2D tex2D rsqrt ddx ddy";
+    static const char hlsl[] =
+        "lerp frac fmod float2 float3 float4 float2x2 float3x3 float4x4 tex2D tex2D rsqrt ddx ddy";
     if (!name->symbol->means.functions && word_in(glsl, name->text))
         import_fail(import, name->origin, "'%s' is GLSL; HLSL spells it %s", name->text,
                     word_at(import, hlsl, word_index(glsl, name->text)));
     if (!name->symbol->means.functions)
-        import_fail(import, name->origin, "the function '%s' is not declared above, nor one of Unity's that are supported", name->text);
+        import_fail(import, name->origin,
+                    "the function '%s' is not declared above, nor one of Unity's that are supported", name->text);
     Strings types = {0};
-    EACH (argument, arguments)
-        APPEND(import, types, type_name(import, (*argument)->type));
+    EACH (argument, arguments) APPEND(import, types, type_name(import, (*argument)->type));
     import_fail(import, name->origin, "'%s' cannot take (%s)", name->text, text_join(import, types, ", "));
 }
 
@@ -54,8 +55,7 @@ static void note_uses_of(Parser *parser, const Expr *e) {
     if (e->kind != EXPR_CONVERT) note_uses_of(parser, e->a);
     note_uses_of(parser, e->b);
     note_uses_of(parser, e->c);
-    EACH (argument, e->arguments)
-        note_uses_of(parser, *argument);
+    EACH (argument, e->arguments) note_uses_of(parser, *argument);
 }
 
 /* A table is passed as it is, unless the call itself may change it. */
@@ -92,20 +92,26 @@ static Expr *call_of(Parser *parser, Function *function, Exprs arguments, Origin
     Exprs passed = {0};
     for (int k = 0; k < function->parameters.count; k++) {
         const Variable *parameter = function->parameters.at[k];
-        if (k >= arguments.count && !parameter->initial) import_fail(parser->import, origin, "'%s' needs more arguments", function->name);
-        Expr *argument = k >= arguments.count ? parameter->initial : parameter->is_out ? arguments.at[k] : passed_by_value(parser, function, arguments, k);
+        if (k >= arguments.count && !parameter->initial)
+            import_fail(parser->import, origin, "'%s' needs more arguments", function->name);
+        Expr *argument = k >= arguments.count ? parameter->initial
+                         : parameter->is_out  ? arguments.at[k]
+                                              : passed_by_value(parser, function, arguments, k);
         if (k >= arguments.count) note_uses_of(parser, argument);
         if (parameter->is_out) note_out(parser, parameter, argument);
         has_effects |= parameter->is_out;
         APPEND(parser->import, passed, argument);
     }
-    if (reads_stored_texture(function, passed)) return expr_apply(parser->import, function->name, function->result, origin, passed);
+    if (reads_stored_texture(function, passed))
+        return expr_apply(parser->import, function->name, function->result, origin, passed);
     note_use(parser, function->item);
-    return expr_make(parser->import, (Expr){EXPR_CALL, function->result, origin, .arguments = passed,
-                                            .function = function, .has_effects = has_effects || function->result.base == BASE_VOID});
+    return expr_make(parser->import,
+                     (Expr){EXPR_CALL, function->result, origin, .arguments = passed, .function = function,
+                            .has_effects = has_effects || function->result.base == BASE_VOID});
 }
 
-/* A function takes the place of an intrinsic of its name, but not inside itself, nor for vectors if it takes scalars. */
+/* A function takes the place of an intrinsic of its name, but not inside itself, nor for vectors if it takes scalars.
+ */
 static bool hides_intrinsic(const Parser *parser, const Function *function, Exprs arguments) {
     for (int k = 0; k < arguments.count; k++)
         if (is_scalar(arguments.at[k]->type) != is_scalar(function->parameters.at[k]->type)) return false;

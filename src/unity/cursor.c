@@ -71,8 +71,8 @@ Span cursor_skip_brackets(Cursor *cursor, const char *open, const char *close) {
 static void take_comments(Cursor *cursor, const Token *end, Remarks *remarks) {
     for (; cursor->unread < end; cursor->unread++) {
         const Token *token = cursor->unread;
-        bool is_wanted = token->kind == TOKEN_COMMENT && token->origin.file && (token->text || token > cursor->last ||
-                                                                                cursor->last == cursor->at);
+        bool is_wanted = token->kind == TOKEN_COMMENT && token->origin.file &&
+                         (token->text || token > cursor->last || cursor->last == cursor->at);
         if (is_wanted) APPEND(cursor->import, remarks->above, token->text);
     }
 }

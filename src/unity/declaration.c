@@ -12,13 +12,16 @@ static const struct {
     const char *types, *what;
 } REFUSED_TYPES[] = {
     {"StructuredBuffer RWStructuredBuffer AppendStructuredBuffer ConsumeStructuredBuffer ByteAddressBuffer "
-     "RWByteAddressBuffer Buffer RWBuffer RWTexture2D RWTexture3D", "compute buffers"},
+     "RWByteAddressBuffer Buffer RWBuffer RWTexture2D RWTexture3D",
+     "compute buffers"},
     {"TriangleStream LineStream PointStream", "geometry shaders"},
     {"InputPatch OutputPatch", "tessellation shaders"},
     {"SamplerComparisonState Texture2DMS TextureCubeArray", "such textures"},
 };
 
-static bool is_among(const Token *token, const char *words) { return token->kind == TOKEN_NAME && word_in(words, token->text); }
+static bool is_among(const Token *token, const char *words) {
+    return token->kind == TOKEN_NAME && word_in(words, token->text);
+}
 
 /* Scopes. A NULL among the declared names marks the start of one. */
 
@@ -47,7 +50,8 @@ static Variable *twin_of(Parser *parser, const Variable *variable, bool may_repe
     Variable *twin = symbol_find(parser->import, variable->name)->means.variable;
     if (!twin || twin->scope != parser->scope || !twin->origin.file) return NULL;
     if (!may_repeat || !type_equals(twin->type, variable->type))
-        import_fail(parser->import, variable->origin, "'%s' is declared already, on line %d", variable->name, twin->origin.line);
+        import_fail(parser->import, variable->origin, "'%s' is declared already, on line %d", variable->name,
+                    twin->origin.line);
     return twin;
 }
 
@@ -56,7 +60,8 @@ static Variable *twin_of(Parser *parser, const Variable *variable, bool may_repe
 bool starts_type(const Token *token) {
     Type unused;
     if (token->kind != TOKEN_NAME || token->symbol->means.variable) return false;
-    return token->symbol->means.type || type_named(token->text, &unused) || is_among(token, "vector matrix unsigned struct");
+    return token->symbol->means.type || type_named(token->text, &unused) ||
+           is_among(token, "vector matrix unsigned struct");
 }
 
 bool starts_declaration(const Parser *parser) {
@@ -70,9 +75,12 @@ static int modifiers(Parser *parser) {
     int found = 0;
     while (is_among(parser->cursor.at, MODIFIERS) && cursor_peek(&parser->cursor, 1)->kind == TOKEN_NAME) {
         const Token *word = cursor_next(&parser->cursor);
-        found |= token_is(word, "inout") ? IS_IN | IS_OUT : token_is(word, "noperspective") ? IS_FLAT : 1 << word_index(MODIFIERS, word->text);
+        found |= token_is(word, "inout")           ? IS_IN | IS_OUT
+                 : token_is(word, "noperspective") ? IS_FLAT
+                                                   : 1 << word_index(MODIFIERS, word->text);
         if (found & IS_FLAT)
-            import_notice(parser->import, word->origin, "'%s' is ignored: every value is interpolated with perspective", word->text);
+            import_notice(parser->import, word->origin, "'%s' is ignored: every value is interpolated with perspective",
+                          word->text);
         found &= ~IS_FLAT;
     }
     return found;
@@ -83,12 +91,14 @@ Type parse_array_sizes(Parser *parser, Type element) {
     Origin origin = parser->cursor.at->origin;
     if (!cursor_accept(&parser->cursor, "[")) return element;
     import_descend(parser->import, origin);
-    const Expr *size = token_is(parser->cursor.at, "]") ? NULL : expr_convert(parser->import, parse_assignment(parser), INT);
+    const Expr *size =
+        token_is(parser->cursor.at, "]") ? NULL : expr_convert(parser->import, parse_assignment(parser), INT);
     if (size && !(size->is_known && size->value >= 1))
         import_fail(parser->import, origin, "an array's size must be a constant, of at least 1");
     cursor_expect(&parser->cursor, "]");
     element = parse_array_sizes(parser, element);
-    if (element.base == BASE_ARRAY && !element.length) import_fail(parser->import, origin, "only an array's first size may be left out");
+    if (element.base == BASE_ARRAY && !element.length)
+        import_fail(parser->import, origin, "only an array's first size may be left out");
     import_ascend(parser->import);
     return array_type(parser->import, element, size ? (int)size->value : 0, origin);
 }
@@ -125,7 +135,8 @@ static void add_member(Parser *parser, Struct *record, const Variable *read) {
     if (twin && !(parser->open_branches && type_equals(twin->type, read->type)))
         import_fail(parser->import, read->origin, "'%s' is a member already", read->name);
     if (twin) return;
-    if (record->members.count == MAX_MEMBERS) import_refuse_size(parser->import, read->origin, "members in a struct", MAX_MEMBERS);
+    if (record->members.count == MAX_MEMBERS)
+        import_refuse_size(parser->import, read->origin, "members in a struct", MAX_MEMBERS);
     APPEND(parser->import, record->members, (Member){read->name, read->semantic, read->origin, read->type});
     record->size += type_size(read->type);
     record->depth = MAX(record->depth, 1 + type_depth(read->type));
@@ -206,7 +217,8 @@ Type parse_type(Parser *parser) {
     for (int k = 0; k < COUNT_OF(REFUSED_TYPES); k++)
         if (is_among(word, REFUSED_TYPES[k].types))
             import_fail(parser->import, word->origin, "%s (%s) are not supported", REFUSED_TYPES[k].what, word->text);
-    import_fail(parser->import, word->origin, "'%s' is not a type, nor one of Unity's macros that are supported", word->text);
+    import_fail(parser->import, word->origin, "'%s' is not a type, nor one of Unity's macros that are supported",
+                word->text);
 }
 
 /* Variables. */
@@ -235,7 +247,8 @@ void note_local_use(Parser *parser, Variable *variable, Origin origin) {
     variable->is_const = false;
     declaration->kind = STMT_EXPRESSION;
     if (declaration->value)
-        declaration->value = assignment(parser, expr_variable(parser->import, variable, declaration->origin), declaration->value);
+        declaration->value =
+            assignment(parser, expr_variable(parser->import, variable, declaration->origin), declaration->value);
 }
 
 /* Branches that declare one name with one type share the variable. Otherwise it may not be used after its branch. */
@@ -244,11 +257,13 @@ static Stmt *declare_in_branch(Parser *parser, Variable *variable, Stmt *stmt) {
     if (other && other->scope == parser->scope && other->before_branches && type_equals(other->type, variable->type)) {
         note_local_use(parser, other, variable->origin);
         stmt->kind = STMT_EXPRESSION;
-        if (stmt->value) stmt->value = assignment(parser, expr_variable(parser->import, other, stmt->origin), stmt->value);
+        if (stmt->value)
+            stmt->value = assignment(parser, expr_variable(parser->import, other, stmt->origin), stmt->value);
         return stmt;
     }
     variable->in_branch = stmt;
-    if (!other) block_add(parser->hoisted, variable->before_branches = stmt_make(parser, STMT_EXPRESSION, stmt->origin));
+    if (!other)
+        block_add(parser->hoisted, variable->before_branches = stmt_make(parser, STMT_EXPRESSION, stmt->origin));
     bind(parser, variable);
     return stmt;
 }
@@ -273,7 +288,8 @@ static Item *add_item(Parser *parser, const char *name, Origin origin) {
 
 static void declare_global(Parser *parser, Variable *variable, int flags) {
     bool is_static = flags & IS_STATIC || (variable->is_const && variable->initial);
-    if (is_static && parser->open_branches) import_fail(parser->import, variable->origin, "this value depends on a keyword");
+    if (is_static && parser->open_branches)
+        import_fail(parser->import, variable->origin, "this value depends on a keyword");
     if (twin_of(parser, variable, !is_static)) return;
     variable->storage = is_static ? STORAGE_STATIC : STORAGE_UNIFORM;
     variable->item = add_item(parser, variable->name, variable->origin);
@@ -329,12 +345,14 @@ static void parameters(Parser *parser, Function *function) {
     for (bool goes_on = !token_is(cursor->at, ")"); goes_on; goes_on = cursor_accept(cursor, ",")) {
         int flags = modifiers(parser);
         if (is_among(cursor->at, "triangle line point triangleadj lineadj"))
-            import_fail(parser->import, cursor->at->origin, "geometry shaders (%s) are not supported", cursor->at->text);
+            import_fail(parser->import, cursor->at->origin, "geometry shaders (%s) are not supported",
+                        cursor->at->text);
         Variable *parameter = initialized(parser, parse_type(parser), flags);
         parameter->storage = STORAGE_PARAMETER;
         parameter->is_out = flags & IS_OUT;
         parameter->is_in = flags & IS_IN || !parameter->is_out;
-        if (function->parameters.count == MAX_PARAMETERS) import_refuse_size(parser->import, parameter->origin, "parameters", MAX_PARAMETERS);
+        if (function->parameters.count == MAX_PARAMETERS)
+            import_refuse_size(parser->import, parameter->origin, "parameters", MAX_PARAMETERS);
         APPEND(parser->import, function->parameters, parameter);
     }
     cursor_expect(cursor, ")");
@@ -370,8 +388,7 @@ static Function *prototype_of(Parser *parser, const Token *name, const Function 
 static void function_body(void *context) {
     Parser *parser = context;
     Function *function = parser->function;
-    EACH (parameter, function->parameters)
-        bind(parser, *parameter);
+    EACH (parameter, function->parameters) bind(parser, *parameter);
     function->body = parse_block(parser);
     function->end = parser->cursor.last->origin;
 }
@@ -397,7 +414,8 @@ static void included_body(Parser *parser) {
 }
 
 static void define(Parser *parser, Function *function) {
-    if (parser->open_branches) import_fail(parser->import, function->item->origin, "this function depends on a keyword");
+    if (parser->open_branches)
+        import_fail(parser->import, function->item->origin, "this function depends on a keyword");
     parser->item = function->item;
     parser->function = function;
     scope_open(parser);
@@ -406,8 +424,7 @@ static void define(Parser *parser, Function *function) {
     else
         included_body(parser);
     scope_close(parser);
-    EACH (local, function->locals)
-        symbol_find(parser->import, (*local)->name)->means.counter = NULL;
+    EACH (local, function->locals) symbol_find(parser->import, (*local)->name)->means.counter = NULL;
     parser->function = NULL;
 }
 
@@ -425,8 +442,7 @@ static void function(Parser *parser, Type result) {
     if (!has_body && !name->origin.file) return;
     read->item = add_item(parser, name->text, name->origin);
     read->item->function = read;
-    EACH (parameter, read->parameters)
-        (*parameter)->is_replaced = !has_body && (*parameter)->is_out;
+    EACH (parameter, read->parameters) (*parameter)->is_replaced = !has_body && (*parameter)->is_out;
     if (has_body) define(parser, read);
 }
 

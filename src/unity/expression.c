@@ -33,7 +33,8 @@ void note_write(Parser *parser, const Expr *target) {
 }
 
 static bool is_all_of_vector(const Expr *e) {
-    return e->kind == EXPR_SWIZZLE && e->type.columns == e->a->type.columns && (text_starts("xyzw", e->text) || text_starts("rgba", e->text));
+    return e->kind == EXPR_SWIZZLE && e->type.columns == e->a->type.columns &&
+           (text_starts("xyzw", e->text) || text_starts("rgba", e->text));
 }
 
 Expr *assignment(Parser *parser, Expr *target, Expr *value) {
@@ -59,7 +60,8 @@ static Expr *integer_literal(Parser *parser, const Token *token, bool is_hex, co
     double value = (double)strtoull(token->text, (char **)suffix, 0);
     Base base = value > 0xffffffff ? BASE_FLOAT : value > 0x7fffffff || strpbrk(*suffix, "uU") ? BASE_UINT : BASE_INT;
     Expr *number = expr_number(parser->import, vector_type(base, 1), value, token->origin);
-    if (is_hex && base != BASE_FLOAT) number->text = text_cut(parser->import, token->text, (size_t)(*suffix - token->text));
+    if (is_hex && base != BASE_FLOAT)
+        number->text = text_cut(parser->import, token->text, (size_t)(*suffix - token->text));
     parser->may_overflow |= value >= LARGE_INTEGER;
     return number;
 }
@@ -68,8 +70,9 @@ static Expr *integer_literal(Parser *parser, const Token *token, bool is_hex, co
 static Expr *named_number(Parser *parser, Macro *macro, Expr *number) {
     if (!macro->constant) {
         Item *item = MAKE(parser->import, Item, macro->name, macro->origin, macro->remarks);
-        item->variable = macro->constant = MAKE(parser->import, Variable, macro->name, NULL, macro->origin, number->type,
-                                                STORAGE_STATIC, .is_const = true, .initial = number, .item = item);
+        item->variable = macro->constant =
+            MAKE(parser->import, Variable, macro->name, NULL, macro->origin, number->type, STORAGE_STATIC,
+                 .is_const = true, .initial = number, .item = item);
     }
     note_use(parser, macro->constant->item);
     return expr_variable(parser->import, macro->constant, number->origin);
@@ -106,7 +109,8 @@ static Expr *named(Parser *parser, const Token *name) {
         note_use(parser, variable->item);
         return expr_variable(import, variable, name->origin);
     }
-    if (parser->initialized && parser->initialized->name == name->text) return expr_zero(import, parser->initialized->type, name->origin);
+    if (parser->initialized && parser->initialized->name == name->text)
+        return expr_zero(import, parser->initialized->type, name->origin);
     if (means->keyword) return expr_make(import, (Expr){EXPR_KEYWORD, BOOL, name->origin, .keyword = means->keyword});
     if (word_in("true false", name->text)) return expr_number(import, BOOL, token_is(name, "true"), name->origin);
     if (parser->shader && shader_property(import, parser->shader, name->text))
@@ -138,12 +142,14 @@ static Expr *selection(Parser *parser, Expr *whole) {
     if (whole->type.base == BASE_ARRAY && token_is(name, "Length"))
         return expr_number(parser->import, INT, whole->type.length, name->origin);
     if (token_is(parser->cursor.at, "(")) {
-        Expr *read = whole->type.base == BASE_TEXTURE ? expr_method(parser->import, whole, name->text, arguments(parser)) : NULL;
+        Expr *read =
+            whole->type.base == BASE_TEXTURE ? expr_method(parser->import, whole, name->text, arguments(parser)) : NULL;
         if (!read) import_fail(parser->import, name->origin, "the method '%s' is not supported", name->text);
         return read;
     }
     Expr *part = expr_field(parser->import, whole, name->text);
-    if (whole->type.base == BASE_STRUCT && parser->item) APPEND(parser->import, parser->item->members_named, member_of(part));
+    if (whole->type.base == BASE_STRUCT && parser->item)
+        APPEND(parser->import, parser->item->members_named, member_of(part));
     return part;
 }
 

@@ -1,4 +1,5 @@
-/* A statement is summed up by the ways out of it that leave the variable as it was, and whether one of them reads it. */
+/* A statement is summed up by the ways out of it that leave the variable as it was, and whether one of them reads it.
+ */
 #include "unity/flow.h"
 
 enum { FLOW_READ = 8 };
@@ -16,10 +17,13 @@ static int exits(const Query *q, const Stmt *stmt);
 /* `second` is what follows where the first goes on. */
 static int then(int first, int second) { return first & FLOW_NEXT ? (first & ~FLOW_NEXT) | second : first; }
 
-static bool is_the_variable(const Query *q, const Expr *e) { return e->kind == EXPR_VARIABLE && e->variable == q->variable; }
+static bool is_the_variable(const Query *q, const Expr *e) {
+    return e->kind == EXPR_VARIABLE && e->variable == q->variable;
+}
 
 static int through_write(const Query *q, const Expr *target) {
-    bool is_the_member = target->kind == EXPR_MEMBER && q->member && is_the_variable(q, target->a) && text_is(target->text, q->member);
+    bool is_the_member =
+        target->kind == EXPR_MEMBER && q->member && is_the_variable(q, target->a) && text_is(target->text, q->member);
     if (q->passes_over_changes && is_part(target) && is_aggregate(target->a->type) && root_of(target) == q->variable)
         return FLOW_NEXT;
     return is_the_member || is_the_variable(q, target) ? 0 : through(q, target);
@@ -107,7 +111,9 @@ static int exits(const Query *q, const Stmt *stmt) {
 
 int flow_exits(Import *import, const Stmt *stmt) { return exits(&(Query){import}, stmt); }
 
-static bool is_read_by_the_end(const Query *q, int ways) { return ways & FLOW_READ || (ways & FLOW_NEXT && q->variable->is_out); }
+static bool is_read_by_the_end(const Query *q, int ways) {
+    return ways & FLOW_READ || (ways & FLOW_NEXT && q->variable->is_out);
+}
 
 bool flow_is_read_in(Import *import, const Stmt *body, const Variable *variable, const char *member) {
     const Query q = {import, variable, member};
@@ -147,9 +153,11 @@ static bool writes(Import *import, const Expr *e, const Variable *variable) {
     if (e->kind == EXPR_CALL && variable->item && variable->is_written) return true;
     for (int k = 0; k < e->arguments.count; k++) {
         bool is_out = e->function && e->function->parameters.at[k]->is_out;
-        if ((is_out && root_of(e->arguments.at[k]) == variable) || writes(import, e->arguments.at[k], variable)) return true;
+        if ((is_out && root_of(e->arguments.at[k]) == variable) || writes(import, e->arguments.at[k], variable))
+            return true;
     }
-    return (e->kind != EXPR_CONVERT && writes(import, e->a, variable)) || writes(import, e->b, variable) || writes(import, e->c, variable);
+    return (e->kind != EXPR_CONVERT && writes(import, e->a, variable)) || writes(import, e->b, variable) ||
+           writes(import, e->c, variable);
 }
 
 bool flow_writes(Import *import, const Stmt *stmt, const Variable *variable) {
@@ -167,8 +175,7 @@ static void visit(Import *import, Item *item, Items *reached) {
     if (item->is_visited) return;
     item->is_visited = true;
     import_descend(import, item->origin);
-    EACH (used, item->uses)
-        visit(import, *used, reached);
+    EACH (used, item->uses) visit(import, *used, reached);
     import_ascend(import);
     APPEND(import, *reached, item);
 }
@@ -176,8 +183,7 @@ static void visit(Import *import, Item *item, Items *reached) {
 Items flow_reach(Import *import, Item *item) {
     Items reached = {0};
     visit(import, item, &reached);
-    EACH (each, reached)
-        (*each)->is_visited = false;
+    EACH (each, reached) (*each)->is_visited = false;
     return reached;
 }
 

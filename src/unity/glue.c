@@ -42,10 +42,12 @@ void glue_finish(Glue *glue) {
 }
 
 static const char *plain_semantic(Import *import, const char *written) {
-    static const char others[] = "SV_POSITION0 SV_ISFRONTFACE0 SV_DEPTH0 SV_DEPTHLESSEQUAL0 SV_DEPTHGREATEREQUAL0 SV_TARGET0 SV_TARGET1 VPOS0 WPOS0";
+    static const char others[] = "SV_POSITION0 SV_ISFRONTFACE0 SV_DEPTH0 SV_DEPTHLESSEQUAL0 SV_DEPTHGREATEREQUAL0 "
+                                 "SV_TARGET0 SV_TARGET1 VPOS0 WPOS0";
     static const char plain[] = "POSITION0 FRONT0 DEPTH0 DEPTH0 DEPTH0 COLOR0 COLOR1 POSITION0 POSITION0";
     if (!written || !*written) return "";
-    const char *upper = text_upper(import, text_of(import, isdigit((unsigned char)written[strlen(written) - 1]) ? "%s" : "%s0", written));
+    const char *upper = text_upper(
+        import, text_of(import, isdigit((unsigned char)written[strlen(written) - 1]) ? "%s" : "%s0", written));
     return word_in(others, upper) ? word_at(import, plain, word_index(others, upper)) : upper;
 }
 
@@ -58,13 +60,16 @@ void add_leaves(Import *import, Leaves *leaves, Leaf whole) {
     }
     EACH (member, whole.type.record->members) {
         const char *path = text_of(import, "%s.%s", whole.path, member->name);
-        add_leaves(import, leaves, (Leaf){path, member->name, member->semantic, member->type, member->origin.file ? member->origin : whole.origin, member});
+        add_leaves(import, leaves,
+                   (Leaf){path, member->name, member->semantic, member->type,
+                          member->origin.file ? member->origin : whole.origin, member});
     }
 }
 
 const char *glue_resized(Import *import, const char *value, Type from, Type to) {
     if (type_equals(from, to)) return value;
-    if (!is_vector(to) || is_matrix(from) || from.columns >= to.columns) return text_of(import, "(%s)%s", type_name(import, to), value);
+    if (!is_vector(to) || is_matrix(from) || from.columns >= to.columns)
+        return text_of(import, "(%s)%s", type_name(import, to), value);
     for (int k = MAX(from.columns, 1); k < to.columns; k++) value = text_of(import, "%s, %d", value, k == 3);
     return text_of(import, "%s(%s)", type_name(import, to), value);
 }
@@ -86,20 +91,24 @@ const Member *glue_attribute(Glue *glue, const Leaf *leaf) {
 static const char *mesh_value(Glue *glue, const Function *function, const Leaf *leaf) {
     Import *import = glue->import;
     const Member *attribute = glue_attribute(glue, leaf);
-    if (attribute) return glue_resized(import, text_of(import, "mesh.%s", attribute->name), attribute->type, leaf->type);
+    if (attribute)
+        return glue_resized(import, text_of(import, "mesh.%s", attribute->name), attribute->type, leaf->type);
     bool is_read = !leaf->member || (function->item && flow_touches(import, function->item, leaf->member, false));
-    if (is_read && !*leaf->semantic) import_fail(import, leaf->origin, "the input '%s' needs a semantic, such as POSITION", leaf->name);
+    if (is_read && !*leaf->semantic)
+        import_fail(import, leaf->origin, "the input '%s' needs a semantic, such as POSITION", leaf->name);
     if (is_read && !text_is(leaf->semantic, "SV_INSTANCEID0"))
-        import_fail(import, leaf->origin, "the semantic %s of '%s' is not supported as a vertex's input", leaf->member ? leaf->member->semantic : leaf->parameter->semantic, leaf->name);
+        import_fail(import, leaf->origin, "the semantic %s of '%s' is not supported as a vertex's input",
+                    leaf->member ? leaf->member->semantic : leaf->parameter->semantic, leaf->name);
     return text_of(import, "(%s)0", type_name(import, leaf->type));
 }
 
 const char *glue_mesh_input(Glue *glue, const Function *function, const Variable *parameter) {
     Leaves leaves = {0};
     Strings values = {0};
-    add_leaves(glue->import, &leaves, (Leaf){"", parameter->name, parameter->semantic, parameter->type, parameter->origin, .parameter = parameter});
-    EACH (leaf, leaves)
-        APPEND(glue->import, values, mesh_value(glue, function, leaf));
+    add_leaves(
+        glue->import, &leaves,
+        (Leaf){"", parameter->name, parameter->semantic, parameter->type, parameter->origin, .parameter = parameter});
+    EACH (leaf, leaves) APPEND(glue->import, values, mesh_value(glue, function, leaf));
     const char *list = text_join(glue->import, values, ", ");
     return parameter->type.record ? text_of(glue->import, "(%s){%s}", parameter->type.record->name, list) : list;
 }

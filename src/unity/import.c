@@ -123,11 +123,9 @@ char *text_cut(Import *import, const char *start, size_t length) {
 
 char *text_join(Import *import, Strings parts, const char *separator) {
     size_t size = 1;
-    EACH (part, parts)
-        size += strlen(*part) + strlen(separator);
+    EACH (part, parts) size += strlen(*part) + strlen(separator);
     char *text = arena_alloc(&import->material->arena, size), *end = text;
-    EACH (part, parts)
-        end = stpcpy(stpcpy(end, part == parts.at ? "" : separator), *part);
+    EACH (part, parts) end = stpcpy(stpcpy(end, part == parts.at ? "" : separator), *part);
     return text;
 }
 

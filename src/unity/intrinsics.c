@@ -59,8 +59,7 @@ static Expr *clip(Call *call) {
 static Expr *keeping_integers(Call *call) {
     Type type = common_type(call->import, call->arguments);
     if (!is_integral(type)) return by_component(call);
-    EACH (argument, call->arguments)
-        *argument = expr_operand(call->import, *argument, type);
+    EACH (argument, call->arguments) *argument = expr_operand(call->import, *argument, type);
     bool is_luas = is_scalar(type) && !text_is(call->name, "clamp");
     return applied(call, text_of(call->import, is_luas ? "math.%s" : "hlsl.%s", call->name), type);
 }
@@ -77,7 +76,8 @@ static Expr *reinterpretation(Call *call) {
     type_named(call->name + strlen("as"), &to);
     to = with_base(from, to.base);
     if ((from.base == BASE_FLOAT) == (to.base == BASE_FLOAT)) return expr_convert(call->import, value, to);
-    if (to.base != BASE_FLOAT) return expr_convert(call->import, applied(call, "hlsl.asuint", with_base(to, BASE_UINT)), to);
+    if (to.base != BASE_FLOAT)
+        return expr_convert(call->import, applied(call, "hlsl.asuint", with_base(to, BASE_UINT)), to);
     return applied(call, "hlsl.asfloat", to);
 }
 
@@ -97,8 +97,7 @@ static Expr *power(Call *call) {
 }
 
 static Expr *cross(Call *call) {
-    EACH (argument, call->arguments)
-        *argument = expr_convert(call->import, *argument, vector_type(BASE_FLOAT, 3));
+    EACH (argument, call->arguments) *argument = expr_convert(call->import, *argument, vector_type(BASE_FLOAT, 3));
     return by_component(call);
 }
 
@@ -148,15 +147,18 @@ static Expr *placement(Call *call) {
     Expr *uv = expr_convert(import, call->arguments.at[0], vector_type(BASE_FLOAT, 2)), *st = call->arguments.at[1];
     if (st->variable && st->variable->placed && !st->variable->is_written)
         return expr_apply(import, "transform_tex", uv->type, call->origin, EXPRS(import, uv, st->variable->placed));
-    return expr_binary(import, "+", expr_binary(import, "*", uv, expr_field(import, st, "xy")), expr_field(import, st, "zw"));
+    return expr_binary(import, "+", expr_binary(import, "*", uv, expr_field(import, st, "xy")),
+                       expr_field(import, st, "zw"));
 }
 
 /* What SHADOW_ATTENUATION and LIGHT_ATTENUATION stand for. Without their coordinates they are 1, as in Unity. */
 static Expr *attenuation(Call *call) {
     Expr **input = call->arguments.at;
-    if (!(*input)->type.record || !struct_member((*input)->type.record, "_ShadowCoord")) return expr_number(call->import, FLOAT, 1, call->origin);
+    if (!(*input)->type.record || !struct_member((*input)->type.record, "_ShadowCoord"))
+        return expr_number(call->import, FLOAT, 1, call->origin);
     *input = expr_field(call->import, *input, "_ShadowCoord");
-    return applied(call, text_is(call->name, "moonlit_shadow") ? "unity.ShadowAttenuation" : "unity.LightAttenuation", FLOAT);
+    return applied(call, text_is(call->name, "moonlit_shadow") ? "unity.ShadowAttenuation" : "unity.LightAttenuation",
+                   FLOAT);
 }
 
 static const struct {
@@ -165,7 +167,8 @@ static const struct {
     Expr *(*make)(Call *call);
 } INTRINSICS[] = {
     {"acos asin atan ceil cos cosh degrees exp exp2 floor frac log log10 log2 radians round rsqrt saturate sign sin "
-     "sinh sqrt tan tanh trunc", 1, by_component},
+     "sinh sqrt tan tanh trunc",
+     1, by_component},
     {"atan2 fmod step", 2, by_component},
     {"lerp smoothstep", 3, by_component},
     {"ddx ddy fwidth normalize", 1, of_vectors},
@@ -216,7 +219,8 @@ static void check_sampler(Import *import, const Expr *sampler) {
         import_fail(import, sampler->origin, "the first argument must be a SamplerState");
     const char *name = sampler->variable ? sampler->variable->name : "";
     if (strcasestr(name, "point") || strcasestr(name, "clamp") || strcasestr(name, "mirror"))
-        import_notice(import, sampler->origin, "'%s' is ignored: a texture's own options say how it is filtered and wrapped", name);
+        import_notice(import, sampler->origin,
+                      "'%s' is ignored: a texture's own options say how it is filtered and wrapped", name);
 }
 
 Expr *expr_method(Import *import, Expr *texture, const char *name, Exprs arguments) {
@@ -226,10 +230,12 @@ Expr *expr_method(Import *import, Expr *texture, const char *name, Exprs argumen
     Type result = vector_type(BASE_FLOAT, 4), place = vector_type(BASE_FLOAT, shape == TEXTURE_2D ? 2 : 3);
     int wanted = (const int[]){2, 3, 3, 4, 1}[which];
     if (arguments.count != wanted)
-        import_fail(import, texture->origin, "%s is supported with %d arguments, but got %d", name, wanted, arguments.count);
+        import_fail(import, texture->origin, "%s is supported with %d arguments, but got %d", name, wanted,
+                    arguments.count);
     if (which == 4)
         return expr_apply(import, "unity.Load", result, texture->origin,
-                          EXPRS(import, texture, expr_convert(import, arguments.at[0], with_base(arguments.at[0]->type, BASE_FLOAT))));
+                          EXPRS(import, texture,
+                                expr_convert(import, arguments.at[0], with_base(arguments.at[0]->type, BASE_FLOAT))));
     check_sampler(import, arguments.at[0]);
     arguments.at[0] = texture;
     for (int k = 1; k < wanted; k++)
@@ -238,7 +244,8 @@ Expr *expr_method(Import *import, Expr *texture, const char *name, Exprs argumen
                                    (const char *[]){"", "lod", "bias", "grad"}[which]);
     if (which == 1 || which == 2) {
         Expr *level = arguments.at[--arguments.count];
-        arguments.at[1] = expr_construct(import, result, EXPRS(import, fitted(import, arguments.at[1], 3), level), level->origin);
+        arguments.at[1] =
+            expr_construct(import, result, EXPRS(import, fitted(import, arguments.at[1], 3), level), level->origin);
     }
     return expr_apply(import, function, result, texture->origin, arguments);
 }

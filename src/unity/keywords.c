@@ -19,9 +19,8 @@ static Switch *switch_for(Import *import, Keywords *keywords, Switch wanted) {
 void keywords_of_role(Import *import, Keywords *keywords, Role role) {
     bool has_any_light = role == ROLE_ADD || role == ROLE_SURFACE;
     Switch *light = has_any_light ? switch_for(import, keywords, (Switch){SWITCH_LIGHT, "", 3}) : NULL;
-    Switch *pass = role == ROLE_SURFACE
-                       ? switch_for(import, keywords, (Switch){SWITCH_TOGGLE, "UNITY_PASS_FORWARDADD", 2})
-                       : NULL;
+    Switch *pass =
+        role == ROLE_SURFACE ? switch_for(import, keywords, (Switch){SWITCH_TOGGLE, "UNITY_PASS_FORWARDADD", 2}) : NULL;
     if (role == ROLE_SHADOW) return add(import, keywords, "UNITY_PASS_SHADOWCASTER", NULL, 0);
     add(import, keywords, "DIRECTIONAL", light, 0);
     add(import, keywords, "USING_DIRECTIONAL_LIGHT", light, 0);
@@ -55,7 +54,8 @@ static Keyword driven(Import *import, Keywords *keywords, const Shader *shader, 
         if (option < 0) continue;
         Switch wanted = {SWITCH_TOGGLE, property->name, 2};
         if (!property_toggle(property))
-            wanted = (Switch){SWITCH_ENUM, property->name, property_attribute(property, "KeywordEnum")->arguments.count};
+            wanted =
+                (Switch){SWITCH_ENUM, property->name, property_attribute(property, "KeywordEnum")->arguments.count};
         return (Keyword){name->text, switch_for(import, keywords, wanted), option};
     }
     return (Keyword){name->text};

@@ -107,7 +107,8 @@ static void read_word_or_sign(Lexer *lexer) {
     bool is_number = isdigit((unsigned char)at[*at == '.']);
     TokenKind kind = is_number ? TOKEN_NUMBER : is_word_letter(*at) ? TOKEN_NAME : TOKEN_SIGN;
     size_t length = kind == TOKEN_SIGN ? sign_length(at) : word_length(at, is_number);
-    if (length > MAX_TOKEN_BYTES) import_refuse_size(lexer->import, lexer->origin, "letters in a name", MAX_TOKEN_BYTES);
+    if (length > MAX_TOKEN_BYTES)
+        import_refuse_size(lexer->import, lexer->origin, "letters in a name", MAX_TOKEN_BYTES);
     Symbol *symbol = symbol_for(lexer->import, at, length);
     add(lexer, kind, symbol->text)->symbol = kind == TOKEN_NAME ? symbol : NULL;
     lexer->at += length;

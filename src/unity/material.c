@@ -22,11 +22,14 @@ static void compile_programs(Material *m) {
     Span builtins = tokenize(m->import, (UnitySource){NULL, ours.text, ours.size});
     EACH (pass, m->plan.passes) {
         Request request = {m->import, m->shader, pass->source, pass->role, m->plan.is_image_effect, builtins};
-        APPEND(m->import, m->programs, pass->source->program.first && !pass->is_skipped ? program_compile(&request) : (Program){0});
+        APPEND(m->import, m->programs,
+               pass->source->program.first && !pass->is_skipped ? program_compile(&request) : (Program){0});
     }
 }
 
-static const Program *program_of(const Material *m, const PlannedPass *pass) { return &m->programs.at[pass - m->plan.passes.at]; }
+static const Program *program_of(const Material *m, const PlannedPass *pass) {
+    return &m->programs.at[pass - m->plan.passes.at];
+}
 
 static bool may_cast(const Material *m) {
     return !m->plan.is_image_effect && !block_tag_in(m->plan.subshader->block, "ForceNoShadowCasting", "True");
@@ -40,7 +43,8 @@ static const PlannedPass *choose_caster(const Material *m) {
     EACH (pass, m->plan.passes) {
         if (pass->role == ROLE_SHADOW) return NULL;
         casts |= program_of(m, pass)->surface.casts_shadows;
-        bool is_better = !chosen || (block_says(chosen->source->block, "Cull", "Front") && !block_says(pass->source->block, "Cull", "Front"));
+        bool is_better = !chosen || (block_says(chosen->source->block, "Cull", "Front") &&
+                                     !block_says(pass->source->block, "Cull", "Front"));
         if (is_better && !pass->is_skipped && pass->role != ROLE_ADD) chosen = pass;
     }
     return casts ? chosen : NULL;
@@ -60,7 +64,8 @@ static void add_unset(Material *m, Item *item) {
     EACH (known, m->unset)
         if (text_is((*known)->name, item->name)) return;
     APPEND(m->import, m->unset, item);
-    import_notice(m->import, item->origin, "'%s' is left to a script; here it is a property, and is blank until you set it", item->name);
+    import_notice(m->import, item->origin,
+                  "'%s' is left to a script; here it is a property, and is blank until you set it", item->name);
 }
 
 /* A uniform has no place in the Lua, so the comments on it go to its property, or else to the pass. */
@@ -85,10 +90,10 @@ static void write_variant(Material *m, Page *page, const PlannedPass *pass, cons
         bool is_promised = (*item)->function && !(*item)->function->body;
         if ((*item)->origin.file == pass->source->origin.file && !is_promised) write_item(&m->module, *item);
     }
-    EACH (glue, variant->glue)
-        write_glue(&m->module, page, *glue);
+    EACH (glue, variant->glue) write_glue(&m->module, page, *glue);
     EACH (item, variant->items)
-        if ((*item)->variable && (*item)->variable->storage == STORAGE_UNIFORM && (*item)->origin.file) settle_uniform(m, page, *item);
+        if ((*item)->variable && (*item)->variable->storage == STORAGE_UNIFORM && (*item)->origin.file)
+            settle_uniform(m, page, *item);
 }
 
 static void write_variants(Material *m, Page *page, const PlannedPass *pass) {
@@ -97,7 +102,8 @@ static void write_variants(Material *m, Page *page, const PlannedPass *pass) {
     page_open(page, "variants = {");
     EACH (variant, program->variants) {
         page_open(page, "{");
-        page_line(page, "when = function(%s) return %s end,", strstr(variant->when, "p.") || strstr(variant->when, "p[") ? "p" : "", variant->when);
+        page_line(page, "when = function(%s) return %s end,",
+                  strstr(variant->when, "p.") || strstr(variant->when, "p[") ? "p" : "", variant->when);
         write_variant(m, page, pass, variant);
         page_close(page, "},");
     }
@@ -107,8 +113,10 @@ static void write_variants(Material *m, Page *page, const PlannedPass *pass) {
 static void write_role(Material *m, Page *page, const PlannedPass *pass) {
     const SurfaceState *surface = &program_of(m, pass)->surface;
     if (pass->role == ROLE_ADD) page_line(page, "each_light = \"other\",");
-    if ((pass->role == ROLE_SHADOW && may_cast(m)) || (pass == m->caster && !casts_by_default(m))) page_line(page, "casts_shadows = true,");
-    if (pass->grabs) page_line(page, "queue = %d, -- so that it sees the passes before its GrabPass", m->queue + pass->grabs);
+    if ((pass->role == ROLE_SHADOW && may_cast(m)) || (pass == m->caster && !casts_by_default(m)))
+        page_line(page, "casts_shadows = true,");
+    if (pass->grabs)
+        page_line(page, "queue = %d, -- so that it sees the passes before its GrabPass", m->queue + pass->grabs);
     if (surface->add_blend) page_line(page, "other_lights = %s,", surface->add_blend);
     if (surface->ignores_shadows) page_line(page, "ignores_shadows = true,");
     if (pass->role != ROLE_SHADOW) return write_state(&m->module, page, m->shader, pass->source->block, surface->blend);
@@ -121,7 +129,9 @@ static void write_pass(Material *m, Page *page, const PlannedPass *pass) {
     const LabPass *source = pass->source;
     page->origin = source->origin.file == m->source.path ? source->origin : m->plan.subshader->origin;
     if (pass->is_skipped)
-        return page_comment(page, text_of(m->import, "The %s pass is left out, as the forward renderer does not draw it.", block_tag(source->block, "LightMode")->value));
+        return page_comment(page,
+                            text_of(m->import, "The %s pass is left out, as the forward renderer does not draw it.",
+                                    block_tag(source->block, "LightMode")->value));
     page_comments(page, source->remarks.above);
     page_trim(page);
     page_open(page, "{");
@@ -158,8 +168,7 @@ static void write_properties(Material *m, Page *page) {
 /* world.screen and world.depth hold only earlier queues, where Unity's hold all that is opaque. */
 static int queue_of(const Material *m) {
     bool looks_back = m->plan.grabs;
-    EACH (program, m->programs)
-        looks_back |= program->reads_depth;
+    EACH (program, m->programs) looks_back |= program->reads_depth;
     int queue = block_queue(m->import, m->plan.subshader->block);
     return looks_back ? MAX(queue, FIRST_LATE_QUEUE) : queue;
 }
@@ -167,8 +176,7 @@ static int queue_of(const Material *m) {
 /* What grabs the screen has a sky behind it, or it could not be seen. */
 static void write_settings(const Material *m, Page *page) {
     bool is_flat = block_tag_in(m->plan.subshader->block, "PreviewType", "Plane"), may_blend = false;
-    EACH (pass, m->plan.passes)
-        may_blend |= block_blends(pass->source->block) || pass->role == ROLE_SURFACE;
+    EACH (pass, m->plan.passes) may_blend |= block_blends(pass->source->block) || pass->role == ROLE_SURFACE;
     page_line(page, "preview = { color_space = \"gamma\"%s%s },", is_flat ? ", mesh = \"quad\"" : "",
               m->plan.grabs ? ", environment = Texture \"day\"" : "");
     if (m->queue != OPAQUE_QUEUE || may_blend) page_line(page, "queue = %d,", m->queue);
@@ -194,8 +202,7 @@ static void translate(void *context) {
     m->queue = queue_of(m);
     m->caster = choose_caster(m);
     Page passes = {import}, body = {import, .origin = m->shader->origin}, file = body;
-    EACH (pass, m->plan.passes)
-        write_pass(m, &passes, pass);
+    EACH (pass, m->plan.passes) write_pass(m, &passes, pass);
     write_definitions(&m->module, &body);
     page_blank(&body);
     write_material(m, &body, &passes);

@@ -23,7 +23,9 @@ static bool is_defined(const Module *module, const char *lua) {
 const char *fresh_name(Writer *writer, const char *base) {
     Import *import = writer->import;
     const char *name = base;
-    for (int k = 2; is_among(import, writer->made_names, name) || is_among(import, writer->own_names, name) || is_defined(writer->module, name); k++) {
+    for (int k = 2; is_among(import, writer->made_names, name) || is_among(import, writer->own_names, name) ||
+                    is_defined(writer->module, name);
+         k++) {
         import_spend(import, writer->page.origin, 1);
         name = text_of(import, "%s%d", base, k);
     }
@@ -40,10 +42,10 @@ static void rename_variable(Writer *writer, Variable *variable) {
 int declare_name(Writer *writer, Variable *variable) {
     if (!variable->lua && is_lua_keyword(variable->name)) rename_variable(writer, variable);
     if (!variable->lua) variable->lua = variable->name;
-    bool hides = is_defined(writer->module, variable->lua) || word_in("unity hlsl more", variable->lua) || text_is(variable->lua, writer->item->name);
+    bool hides = is_defined(writer->module, variable->lua) || word_in("unity hlsl more", variable->lua) ||
+                 text_is(variable->lua, writer->item->name);
     import_spend(writer->import, variable->origin, writer->scope.count);
-    EACH (outer, writer->scope)
-        hides |= text_is((*outer)->lua, variable->lua);
+    EACH (outer, writer->scope) hides |= text_is((*outer)->lua, variable->lua);
     APPEND(writer->import, writer->scope, variable);
     bool seems_unused = !variable->is_read || (variable->storage == STORAGE_PARAMETER && variable->lua[0] == '_');
     return (hides ? EXCUSE_REDEFINED : 0) | (seems_unused ? EXCUSE_UNUSED : 0);
@@ -72,7 +74,8 @@ const char *properties_name(Writer *writer) {
 
 bool is_kept(const Variable *variable) {
     const Item *item = variable->item;
-    return item && (variable->is_written || (variable->storage == STORAGE_STATIC && (item->reads_p || item->reads_world)));
+    return item &&
+           (variable->is_written || (variable->storage == STORAGE_STATIC && (item->reads_p || item->reads_world)));
 }
 
 static const char *kept_name(Module *module, Variable *variable) {
@@ -85,7 +88,8 @@ static const char *kept_name(Module *module, Variable *variable) {
 }
 
 const char *variable_name(Writer *writer, Variable *variable, Origin origin) {
-    if (is_kept(variable)) return lua_field(writer->import, properties_name(writer), kept_name(writer->module, variable));
+    if (is_kept(variable))
+        return lua_field(writer->import, properties_name(writer), kept_name(writer->module, variable));
     if (variable->item) return defined_name(writer, variable->item);
     if (!variable->lua || !uncover(writer, variable->lua, variable))
         import_fail(writer->import, origin, "'%s' is not in scope here", variable->name);

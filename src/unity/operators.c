@@ -69,8 +69,8 @@ static Expr *scalar_integer_operation(Import *import, const char *op, Type type,
     if (op[0] == '&' && b->is_known && b->value >= 0) return expr_lua_binary(import, op, type, unwrapped(a), b);
     if (strchr("&|^", op[0])) return expr_lua_binary(import, op[0] == '^' ? "~" : op, type, a, b);
     Expr *result = expr_lua_binary(import, op, type, unwrapped(a), unwrapped(b));
-    bool only_counts = type.base == BASE_INT && op[0] != '*' && unwrapped(a) == a && unwrapped(b) == b &&
-                       (is_small(a) || is_small(b));
+    bool only_counts =
+        type.base == BASE_INT && op[0] != '*' && unwrapped(a) == a && unwrapped(b) == b && (is_small(a) || is_small(b));
     return only_counts || (is_small(a) && is_small(b) && op[0] != '-') ? result : wrapped(import, result);
 }
 
@@ -85,10 +85,9 @@ static Expr *integer_operation(Import *import, const char *op, Type type, Expr *
 static Expr *float_operation(Import *import, const char *op, Type type, Expr *a, Expr *b) {
     if (!strchr("+-*/%", op[0]))
         import_fail(import, a->origin, "'%s' takes integers, but got a %s", op, type_name(import, type));
-    Expr *result = op[0] == '%' ? helper(import, "fmod", type, a, b)
-                   : op[0] == '*' && is_matrix(a->type) && is_matrix(b->type)
-                       ? helper(import, "hlsl.times", type, a, b)
-                       : expr_lua_binary(import, op, type, a, b);
+    Expr *result = op[0] == '%'                                               ? helper(import, "fmod", type, a, b)
+                   : op[0] == '*' && is_matrix(a->type) && is_matrix(b->type) ? helper(import, "hlsl.times", type, a, b)
+                                                                              : expr_lua_binary(import, op, type, a, b);
     if (is_matrix(type) && !is_square(type)) {
         result->type = (Type){BASE_FLOAT, 4, 4}; /* so that its padding is cleared again */
         return expr_convert(import, result, type);

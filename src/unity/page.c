@@ -54,8 +54,7 @@ void page_comment(Page *page, const char *text) {
 }
 
 void page_comments(Page *page, Strings texts) {
-    EACH (text, texts)
-        page_comment(page, *text);
+    EACH (text, texts) page_comment(page, *text);
 }
 
 void page_aside(Page *page, const char *text) {
@@ -81,8 +80,7 @@ void page_close(Page *page, const char *code) {
 }
 
 void page_add(Page *page, const Page *added) {
-    EACH (line, added->lines)
-        add(page, *line)->indent += page->indent;
+    EACH (line, added->lines) add(page, *line)->indent += page->indent;
 }
 
 static bool same_text(const char *a, const char *b) { return a && b ? text_is(a, b) : a == b; }
@@ -111,7 +109,8 @@ typedef struct {
     Strings rows;
 } Printer;
 
-static void print_row(Printer *printer, const Line *line, int indent, const char *text, size_t length, const char *after) {
+static void print_row(Printer *printer, const Line *line, int indent, const char *text, size_t length,
+                      const char *after) {
     Import *import = printer->import;
     APPEND(import, printer->rows, text_of(import, "%*s%.*s%s\n", length ? indent : 0, "", (int)length, text, after));
     APPEND(import, import->material->lines, (UnityLine){line->origin.file, line->origin.line, line->aliases});
@@ -184,8 +183,7 @@ static void print_line(Printer *printer, const Line *line) {
 
 void page_print(const Page *page) {
     Printer printer = {page->import};
-    EACH (line, page->lines)
-        print_line(&printer, line);
+    EACH (line, page->lines) print_line(&printer, line);
     page->import->material->lua = text_join(page->import, printer.rows, "");
 }
 
@@ -193,7 +191,8 @@ void page_print(const Page *page) {
 
 bool is_lua_keyword(const char *name) {
     return word_in("and break do else elseif end false for function goto if in local nil not or repeat return then "
-                   "true until while _ENV", name);
+                   "true until while _ENV",
+                   name);
 }
 
 const char *lua_string(Import *import, const char *text) {
@@ -215,4 +214,6 @@ const char *lua_field(Import *import, const char *table, const char *name) {
     return text_of(import, is_lua_keyword(name) ? "%s[\"%s\"]" : "%s.%s", table, name);
 }
 
-const char *lua_key(Import *import, const char *name) { return is_lua_keyword(name) ? text_of(import, "[\"%s\"]", name) : name; }
+const char *lua_key(Import *import, const char *name) {
+    return is_lua_keyword(name) ? text_of(import, "[\"%s\"]", name) : name;
+}

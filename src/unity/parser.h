@@ -10,16 +10,16 @@ typedef struct {
     bool is_image_effect;
     const char *file; /* of the shader itself */
     Items items;
-    Item *item;         /* being read */
-    Function *function; /* likewise */
+    Item *item;                  /* being read */
+    Function *function;          /* likewise */
     const Variable *initialized; /* whose first value is being read, and may name it */
     ARRAY(Symbol *) declared;
     int scope, loops, switches;
     Stmt *hoisted; /* inside an #if that is decided as the shader runs, the block that its variables go to */
     int hoisted_scope;
-    int open_branches;       /* how many such #ifs are open outside any function */
-    bool reads_glue;         /* which is our own text */
-    bool may_overflow;       /* it has bit operations or large integers, as hashes do */
+    int open_branches; /* how many such #ifs are open outside any function */
+    bool reads_glue;   /* which is our own text */
+    bool may_overflow; /* it has bit operations or large integers, as hashes do */
 } Parser;
 
 /* expression.c */

@@ -42,7 +42,8 @@ static Expr *elements(Import *import, Expr *whole, const char *name) {
         APPEND(import, places, whole_number(import, at[1] - zero + 1, whole));
     }
     if (places.count != 2)
-        return expr_make(import, (Expr){EXPR_ELEMENTS, vector_type(BASE_FLOAT, places.count / 2), .a = whole, .arguments = places});
+        return expr_make(
+            import, (Expr){EXPR_ELEMENTS, vector_type(BASE_FLOAT, places.count / 2), .a = whole, .arguments = places});
     Expr *row = expr_index(import, whole, whole_number(import, (int)places.at[0]->value - 1, whole));
     return expr_index(import, row, whole_number(import, (int)places.at[1]->value - 1, whole));
 }
@@ -64,8 +65,10 @@ Expr *expr_index(Import *import, Expr *whole, Expr *index) {
     if (index->is_known && (index->value < 0 || index->value >= index_count(type)))
         import_fail(import, index->origin, "a %s has no element %.0f", type_name(import, type), index->value);
     if (is_scalar(type)) return whole;
-    if (is_vector(type) && index->is_known) return swizzle(import, whole, text_cut(import, &"xyzw"[(int)index->value], 1));
-    Type part = type.base == BASE_ARRAY ? *type.element : vector_type(type.base, is_vector(type) ? 1 : MAX(type.rows, type.columns));
+    if (is_vector(type) && index->is_known)
+        return swizzle(import, whole, text_cut(import, &"xyzw"[(int)index->value], 1));
+    Type part = type.base == BASE_ARRAY ? *type.element
+                                        : vector_type(type.base, is_vector(type) ? 1 : MAX(type.rows, type.columns));
     Expr *made = expr_make(import, (Expr){EXPR_INDEX, part, .a = whole, .b = index});
     return type.rows > type.columns ? swizzle(import, made, text_cut(import, "xyzw", (size_t)type.columns)) : made;
 }
@@ -89,8 +92,7 @@ static void add_components(Import *import, Exprs *parts, Expr *value, Base base)
 
 Expr *expr_construct(Import *import, Type type, Exprs arguments, Origin origin) {
     int count = 0;
-    EACH (argument, arguments)
-        count += type_size(common_type(import, EXPRS(import, *argument)));
+    EACH (argument, arguments) count += type_size(common_type(import, EXPRS(import, *argument)));
     const char *name = type_name(import, type);
     if (!is_numeric(type)) import_fail(import, origin, "a %s has no constructor; list its parts in braces", name);
     if (arguments.count == 1 && (is_matrix(type) == is_matrix(arguments.at[0]->type) || count == 1))
@@ -100,9 +102,9 @@ Expr *expr_construct(Import *import, Type type, Exprs arguments, Origin origin) 
     bool is_padded = is_matrix(type) && !is_square(type);
     Exprs parts = {0};
     if (is_padded)
-        parts = EXPRS(import, expr_number(import, INT, type.rows, origin), expr_number(import, INT, type.columns, origin));
-    EACH (argument, arguments)
-        add_components(import, &parts, *argument, type.base);
+        parts =
+            EXPRS(import, expr_number(import, INT, type.rows, origin), expr_number(import, INT, type.columns, origin));
+    EACH (argument, arguments) add_components(import, &parts, *argument, type.base);
     return expr_apply(import, is_padded ? "hlsl.matrix" : constructor_name(import, type), type, origin, parts);
 }
 
@@ -143,6 +145,7 @@ Expr *expr_gather(Import *import, Type type, Exprs values, Origin origin) {
     Exprs stack = {0};
     for (int k = values.count - 1; k >= 0; k--) APPEND(import, stack, values.at[k]);
     Expr *gathered = take(import, type, &stack, origin);
-    if (stack.count) import_fail(import, origin, "the initializer has too many values for a %s", type_name(import, type));
+    if (stack.count)
+        import_fail(import, origin, "the initializer has too many values for a %s", type_name(import, type));
     return gathered;
 }

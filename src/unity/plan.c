@@ -24,14 +24,18 @@ static const SubShader *first_subshader(Import *import, const Shader *shader) {
         if (!pipeline_of(subshader) && subshader->passes.count) return subshader;
         if (!pipeline) pipeline = pipeline_of(subshader);
     }
-    if (pipeline) import_fail(import, pipeline->origin, "URP and HDRP (%s) are not supported, only the built-in pipeline", pipeline->value);
-    import_fail(import, shader->origin, "the shader has no SubShader with a pass%s", shader->fallback ? ", and Unity's own shaders are not here to fall back on" : "");
+    if (pipeline)
+        import_fail(import, pipeline->origin, "URP and HDRP (%s) are not supported, only the built-in pipeline",
+                    pipeline->value);
+    import_fail(import, shader->origin, "the shader has no SubShader with a pass%s",
+                shader->fallback ? ", and Unity's own shaders are not here to fall back on" : "");
 }
 
 /* Without a program it can only write depth or the stencil. */
 static void check_fixed_function(Import *import, const LabPass *pass) {
     const Command *blend = block_command(pass->block, "Blend");
-    bool keeps_color = block_says(pass->block, "Blend", "Zero") && blend->settings.count > 1 && strcasecmp(blend->settings.at[1].text, "One") == 0;
+    bool keeps_color = block_says(pass->block, "Blend", "Zero") && blend->settings.count > 1 &&
+                       strcasecmp(blend->settings.at[1].text, "One") == 0;
     if (!pass->program.first && !keeps_color && !block_says(pass->block, "ColorMask", "0"))
         import_fail(import, pass->origin, "fixed-function passes are not supported; this one needs a CGPROGRAM");
 }
@@ -40,7 +44,8 @@ static PlannedPass planned(Import *import, const LabPass *pass) {
     static const Role roles[] = {ROLE_BASE, ROLE_ADD, ROLE_SHADOW, ROLE_PLAIN, ROLE_PLAIN, ROLE_PLAIN};
     const Tag *mode = block_tag(pass->block, "LightMode");
     if (pass->kind == PASS_SURFACE) return (PlannedPass){pass, ROLE_SURFACE};
-    int known = word_index_any_case("ForwardBase ForwardAdd ShadowCaster Always Vertex SRPDefaultUnlit", mode ? mode->value : "Always");
+    int known = word_index_any_case("ForwardBase ForwardAdd ShadowCaster Always Vertex SRPDefaultUnlit",
+                                    mode ? mode->value : "Always");
     if (known >= 0) check_fixed_function(import, pass);
     if (known < 0 && !block_tag_in(pass->block, "LightMode", OTHER_RENDERERS))
         import_notice(import, mode->origin, "Unity has no LightMode '%s', so this pass is not drawn", mode->value);
@@ -73,7 +78,8 @@ static void use_pass(Import *import, Plan *plan, const LabPass *use, int grabs) 
     const SubShader *lender = first_subshader(import, shaderlab_parse(import, source));
     EACH (pass, lender->passes)
         if (strcasecmp(pass_name(pass), wanted) == 0) add_pass(import, plan, pass, grabs);
-    if (plan->passes.count == before) import_fail(import, use->origin, "UsePass: '%s' has no pass named '%s'", name, wanted);
+    if (plan->passes.count == before)
+        import_fail(import, use->origin, "UsePass: '%s' has no pass named '%s'", name, wanted);
 }
 
 static bool span_names(Import *import, Span span, const char *words) {
@@ -94,18 +100,24 @@ static bool looks_like_image_effect(Import *import, const Shader *shader, const 
     const LabPass *first = plan->passes.at[0].source;
     EACH (pass, plan->passes)
         if (pass->role != ROLE_PLAIN || !pass->source->program.first) return false;
-    if (plan->grabs || block_blends(first->block) || block_command(first->block, "Ref") || block_queue(import, plan->subshader->block) != 2000 ||
+    if (plan->grabs || block_blends(first->block) || block_command(first->block, "Ref") ||
+        block_queue(import, plan->subshader->block) != 2000 ||
         pass_names(import, first, "NORMAL appdata_tan appdata_full"))
         return false;
-    if (!shader_property(import, shader, "_MainTex") && !pass_names(import, first, "_MainTex _CameraDepthTexture")) return false;
-    bool ignores_depth = block_says(first->block, "ZTest", "Always Off") && (block_says(first->block, "ZWrite", "Off") || block_says(first->block, "Cull", "Off"));
-    bool is_named_so = text_starts(shader->name, "Hidden/") || strcasestr(shader->name, "Post") || strcasestr(shader->name, "Effect");
-    return ignores_depth || (is_named_so && pass_names(import, first, "vert_img") && pass_names(import, first, "_MainTex"));
+    if (!shader_property(import, shader, "_MainTex") && !pass_names(import, first, "_MainTex _CameraDepthTexture"))
+        return false;
+    bool ignores_depth = block_says(first->block, "ZTest", "Always Off") &&
+                         (block_says(first->block, "ZWrite", "Off") || block_says(first->block, "Cull", "Off"));
+    bool is_named_so =
+        text_starts(shader->name, "Hidden/") || strcasestr(shader->name, "Post") || strcasestr(shader->name, "Effect");
+    return ignores_depth ||
+           (is_named_so && pass_names(import, first, "vert_img") && pass_names(import, first, "_MainTex"));
 }
 
 static bool casts_by_fallback(const char *fallback) {
     if (!fallback || !*fallback) return false;
-    return strcasestr(fallback, "Cutout") || !(strcasestr(fallback, "Transparent") || strcasestr(fallback, "Unlit") || strcasestr(fallback, "Particles") || strcasestr(fallback, "Sprites"));
+    return strcasestr(fallback, "Cutout") || !(strcasestr(fallback, "Transparent") || strcasestr(fallback, "Unlit") ||
+                                               strcasestr(fallback, "Particles") || strcasestr(fallback, "Sprites"));
 }
 
 Plan plan_shader(Import *import, const Shader *shader) {
@@ -119,9 +131,10 @@ Plan plan_shader(Import *import, const Shader *shader) {
         else
             (pass->kind == PASS_USED ? use_pass : add_pass)(import, &plan, pass, grabs);
     }
-    EACH (pass, plan.passes)
-        draws |= !pass->is_skipped;
-    if (!draws) import_fail(import, plan.subshader->origin, "this SubShader has no pass for the forward renderer, which is the only one supported");
+    EACH (pass, plan.passes) draws |= !pass->is_skipped;
+    if (!draws)
+        import_fail(import, plan.subshader->origin,
+                    "this SubShader has no pass for the forward renderer, which is the only one supported");
     plan.is_image_effect = looks_like_image_effect(import, shader, &plan);
     return plan;
 }

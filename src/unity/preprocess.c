@@ -11,7 +11,8 @@ static const char UNITY_INCLUDES[] =
     "UnityCG.cginc Lighting.cginc AutoLight.cginc HLSLSupport.cginc UnityShaderVariables.cginc UnityInstancing.cginc "
     "UnityShaderUtilities.cginc UnityLightingCommon.cginc UnityPBSLighting.cginc UnityStandardUtils.cginc "
     "UnityStandardBRDF.cginc UnityStandardConfig.cginc UnityGlobalIllumination.cginc UnityImageBasedLighting.cginc "
-    "UnityShadowLibrary.cginc UnityUI.cginc UnityMetaPass.cginc UnityGBuffer.cginc Tessellation.cginc TerrainEngine.cginc";
+    "UnityShadowLibrary.cginc UnityUI.cginc UnityMetaPass.cginc UnityGBuffer.cginc Tessellation.cginc "
+    "TerrainEngine.cginc";
 
 typedef struct Conditional {
     Origin origin;
@@ -134,8 +135,8 @@ static void take_remarks(Preprocessor *pp, Span line, Remarks *remarks) {
 
 static void check_pipeline(Preprocessor *pp, const char *name, Origin origin) {
     if (strcasestr(name, "render-pipelines") || strcasestr(name, "shadergraph") || text_starts(name, "LWRP/"))
-        import_fail(pp->import, origin, "URP and HDRP are not supported, only the built-in pipeline; this includes '%s'",
-                    name);
+        import_fail(pp->import, origin,
+                    "URP and HDRP are not supported, only the built-in pipeline; this includes '%s'", name);
 }
 
 static void include(Preprocessor *pp, Span line, Origin origin) {
@@ -170,7 +171,8 @@ static void include(Preprocessor *pp, Span line, Origin origin) {
 static void pragma(Preprocessor *pp, Span line, Origin origin) {
     Pragma read = {.origin = origin};
     for (const Token *start = line.first, *token = start; token < line.end; token++) {
-        bool goes_on = token + 1 < line.end && (!token[1].follows_space || token_is(token, ":") || token_is(token + 1, ":"));
+        bool goes_on =
+            token + 1 < line.end && (!token[1].follows_space || token_is(token, ":") || token_is(token + 1, ":"));
         if (goes_on) continue;
         Strings parts = {0};
         for (; start <= token; start++)

@@ -16,8 +16,7 @@ typedef ARRAY(Span) Spans;
 
 static void add_includes(Import *import, Spans *texts, const Block *block) {
     if (block->outer) add_includes(import, texts, block->outer);
-    EACH (text, block->includes)
-        APPEND(import, *texts, *text);
+    EACH (text, block->includes) APPEND(import, *texts, *text);
 }
 
 static Spans texts_of(const Request *request) {
@@ -32,7 +31,10 @@ static void refuse_other_stages(Import *import, const Preprocessor *pp) {
         const char *word = pragma->words.at[0];
         if (word_in("geometry hull domain kernel", word))
             import_fail(import, pragma->origin, "%s shaders (#pragma %s) are not supported",
-                        word_in("hull domain", word) ? "tessellation" : text_is(word, "kernel") ? "compute" : word, word);
+                        word_in("hull domain", word) ? "tessellation"
+                        : text_is(word, "kernel")    ? "compute"
+                                                     : word,
+                        word);
         EACH (option, pragma->words)
             if (text_is(word, "surface") && text_starts(*option, "tessellate:"))
                 import_fail(import, pragma->origin, "tessellation (%s) is not supported", *option);
@@ -52,8 +54,7 @@ static void preprocess_all(Compilation *c) {
     if (request->is_image_effect) preprocess_define(&c->pp, "MOONLIT_IMAGE_EFFECT");
     preprocess(&c->pp, request->builtins);
     Spans texts = texts_of(request);
-    EACH (text, texts)
-        preprocess(&c->pp, *text);
+    EACH (text, texts) preprocess(&c->pp, *text);
     APPEND(request->import, c->pp.output, (Token){TOKEN_END, .text = "", .origin = request->pass->program.end->origin});
     refuse_other_stages(request->import, &c->pp);
 }
@@ -70,7 +71,8 @@ static void compile_variant(void *context) {
     const Request *request = c->request;
     Import *import = request->import;
     c->pp = (Preprocessor){import};
-    c->parser = (Parser){import, .shader = request->shader, .is_image_effect = request->is_image_effect, .file = request->pass->origin.file};
+    c->parser = (Parser){import, .shader = request->shader, .is_image_effect = request->is_image_effect,
+                         .file = request->pass->origin.file};
     preprocess_all(c);
     c->parser.cursor = cursor_at(import, c->pp.output.at);
     parse_program(&c->parser);
@@ -81,8 +83,7 @@ static void compile_variant(void *context) {
         glue_surface(&glue, &c->program.surface);
     else
         glue_stages(&glue);
-    EACH (function, variant.glue)
-        c->program.reads_depth |= reads_depth(import, *function);
+    EACH (function, variant.glue) c->program.reads_depth |= reads_depth(import, *function);
     if (!c->program.variants.count) c->program.remarks = c->pp.remarks;
     APPEND(import, c->program.variants, variant);
 }
@@ -93,8 +94,7 @@ static bool split_switches_in(const Expr *condition) {
     bool found = condition->kind != EXPR_CONVERT && split_switches_in(condition->a);
     found |= split_switches_in(condition->b);
     found |= split_switches_in(condition->c);
-    EACH (argument, condition->arguments)
-        found |= split_switches_in(*argument);
+    EACH (argument, condition->arguments) found |= split_switches_in(*argument);
     return found;
 }
 
@@ -103,7 +103,8 @@ static bool split_suspect(const Compilation *c) {
     const Expr *suspect = c->pp.unresolved;
     const Token *failed_at = c->parser.reads_glue ? NULL : c->parser.cursor.at;
     EACH (token, c->pp.output)
-        if (token->kind == TOKEN_BRANCH && !c->pp.unresolved && (!failed_at || token <= failed_at)) suspect = token->condition;
+        if (token->kind == TOKEN_BRANCH && !c->pp.unresolved && (!failed_at || token <= failed_at))
+            suspect = token->condition;
     return split_switches_in(suspect);
 }
 
@@ -112,17 +113,16 @@ Program program_compile(const Request *request) {
     Compilation c = {request};
     keywords_of_role(import, &c.keywords, request->role);
     Spans texts = texts_of(request);
-    EACH (text, texts)
-        keywords_of_pragmas(import, &c.keywords, request->shader, *text);
+    EACH (text, texts) keywords_of_pragmas(import, &c.keywords, request->shader, *text);
     for (;;) {
-        if (c.program.variants.count == MAX_VARIANTS) import_refuse_size(import, request->pass->origin, "variants of a pass", MAX_VARIANTS);
+        if (c.program.variants.count == MAX_VARIANTS)
+            import_refuse_size(import, request->pass->origin, "variants of a pass", MAX_VARIANTS);
         if (import_attempt(import, compile_variant, &c)) {
             if (!keywords_advance(&c.keywords)) return c.program;
             continue;
         }
         if (!split_suspect(&c)) import_fail_again(import);
         c.program.variants.count = 0;
-        EACH (each, c.keywords.switches)
-            (*each)->chosen = 0;
+        EACH (each, c.keywords.switches) (*each)->chosen = 0;
     }
 }

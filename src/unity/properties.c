@@ -21,12 +21,14 @@ static void add_option(Import *import, Options *options, const Property *propert
 }
 
 static Options options_of(Import *import, const Property *property) {
-    const Attribute *keywords = property_attribute(property, "KeywordEnum"), *listed = property_attribute(property, "Enum MaterialEnum");
+    const Attribute *keywords = property_attribute(property, "KeywordEnum"),
+                    *listed = property_attribute(property, "Enum MaterialEnum");
     Strings words = keywords ? keywords->arguments : listed ? listed->arguments : (Strings){0};
     const Enumeration *known = !keywords && words.count == 1 ? enumeration_named(words.at[0]) : NULL;
     Options options = {0};
     const char *label;
-    for (int k = 0; known && (label = word_at(import, known->labels, k)); k++) add_option(import, &options, property, label, k);
+    for (int k = 0; known && (label = word_at(import, known->labels, k)); k++)
+        add_option(import, &options, property, label, k);
     for (int k = 0; keywords && k < words.count; k++) add_option(import, &options, property, words.at[k], k);
     for (int k = 0; !keywords && k + 1 < words.count; k += 2)
         add_option(import, &options, property, words.at[k], strtod(words.at[k + 1], NULL));
@@ -59,7 +61,8 @@ static const char *default_of(Import *import, const Property *property) {
     if (property->kind <= PROPERTY_RANGE) return number_default(import, property);
     Strings parts = {0};
     for (int k = 0; k < 4; k++) APPEND(import, parts, lua_number(import, property->value[k]));
-    return text_of(import, "%s(%s)", property->kind == PROPERTY_COLOR ? "Color" : "float4", text_join(import, parts, ", "));
+    return text_of(import, "%s(%s)", property->kind == PROPERTY_COLOR ? "Color" : "float4",
+                   text_join(import, parts, ", "));
 }
 
 void write_property(Page *page, const Property *property) {

@@ -13,9 +13,22 @@ typedef struct {
 } Form;
 
 static const Form COMMANDS[] = {
-    {"Cull", 1},   {"ZWrite", 1},  {"ZTest", 1},     {"ZClip", 1},       {"Blend", 2},        {"BlendOp", 1},
-    {"Offset", 1}, {"LOD", 1},     {"ColorMask", 1}, {"AlphaToMask", 1}, {"Conservative", 1}, {"Lighting", 1},
-    {"SeparateSpecular", 1},       {"ColorMaterial", 1},                 {"AlphaTest", 2},    {"Color", 1},
+    {"Cull", 1},
+    {"ZWrite", 1},
+    {"ZTest", 1},
+    {"ZClip", 1},
+    {"Blend", 2},
+    {"BlendOp", 1},
+    {"Offset", 1},
+    {"LOD", 1},
+    {"ColorMask", 1},
+    {"AlphaToMask", 1},
+    {"Conservative", 1},
+    {"Lighting", 1},
+    {"SeparateSpecular", 1},
+    {"ColorMaterial", 1},
+    {"AlphaTest", 2},
+    {"Color", 1},
 };
 
 static const char STENCIL_COMMANDS[] = "Ref ReadMask WriteMask Comp Pass Fail ZFail CompFront PassFront FailFront "
@@ -214,7 +227,10 @@ static void pass_body(Cursor *c, LabPass *pass) {
 }
 
 static LabPass pass(Cursor *c, const Block *outer, Remarks *pending) {
-    PassKind kind = sees(c, "Pass") ? PASS_OWN : sees(c, "GrabPass") ? PASS_GRAB : sees(c, "UsePass") ? PASS_USED : PASS_SURFACE;
+    PassKind kind = sees(c, "Pass")       ? PASS_OWN
+                    : sees(c, "GrabPass") ? PASS_GRAB
+                    : sees(c, "UsePass")  ? PASS_USED
+                                          : PASS_SURFACE;
     LabPass read = {kind, c->at->origin, .block = MAKE(c->import, Block, outer), .remarks = *pending};
     *pending = (Remarks){0};
     if (kind == PASS_SURFACE) {
@@ -227,10 +243,13 @@ static LabPass pass(Cursor *c, const Block *outer, Remarks *pending) {
     else
         pass_body(c, &read);
     cursor_remarks_after(c, &read.remarks);
+    if (kind == PASS_OWN) return read;
+    *pending = read.remarks; /* it has no table of its own in the Lua */
+    if (pending->beside) APPEND(c->import, pending->above, pending->beside);
     return read;
 }
 
-static SubShader subshader(Cursor *c, const Block *outer) {
+static SubShader subshader(Cursor *c, const Block *outer, Remarks *remarks) {
     SubShader read = {c->last->origin, MAKE(c->import, Block, outer)};
     Remarks pending = {0};
     for (Origin opening = cursor_expect(c, "{")->origin; goes_on(c, opening);) {
@@ -242,8 +261,8 @@ static SubShader subshader(Cursor *c, const Block *outer) {
         else
             common(c, read.block, &pending);
     }
-    EACH (remark, pending.above)
-        if (read.passes.count) APPEND(c->import, read.passes.at[0].remarks.above, *remark);
+    cursor_remarks_after(c, &pending);
+    EACH (remark, pending.above) APPEND(c->import, remarks->above, *remark);
     return read;
 }
 
@@ -256,7 +275,7 @@ static void shader_body(Cursor *c, Shader *shader, const Block *outer) {
         if (accept(c, "Properties")) {
             for (Origin list = cursor_expect(c, "{")->origin; goes_on(c, list);) property(c, shader);
         } else if (accept(c, "SubShader")) {
-            APPEND(c->import, shader->subshaders, subshader(c, block));
+            APPEND(c->import, shader->subshaders, subshader(c, block, &shader->remarks));
         } else if (accept(c, "Category")) {
             shader_body(c, shader, block);
         } else if (accept(c, "Fallback")) {
@@ -279,7 +298,8 @@ Shader *shaderlab_parse(Import *import, UnitySource source) {
     shader_body(&c, shader, NULL);
     cursor_remarks_before(&c, &shader->remarks);
     while (cursor_accept(&c, "}") || cursor_accept(&c, ";")) continue;
-    if (c.at->kind != TOKEN_END) import_fail(import, c.at->origin, "'%s' comes after the Shader's closing '}'", c.at->text);
+    if (c.at->kind != TOKEN_END)
+        import_fail(import, c.at->origin, "'%s' comes after the Shader's closing '}'", c.at->text);
     return shader;
 }
 

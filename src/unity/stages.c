@@ -24,9 +24,12 @@ static Function *entry_point(Glue *glue, const char *stage) {
 static Leaves outputs_of(Glue *glue, const Function *function) {
     Leaves outputs = {0};
     if (function->result.base != BASE_VOID)
-        APPEND(glue->import, outputs, (Leaf){"returned", function->name, function->semantic, function->result, glue->origin});
+        APPEND(glue->import, outputs,
+               (Leaf){"returned", function->name, function->semantic, function->result, glue->origin});
     EACH (each, function->parameters)
-        if ((*each)->is_out) APPEND(glue->import, outputs, (Leaf){(*each)->name, (*each)->name, (*each)->semantic, (*each)->type, (*each)->origin});
+        if ((*each)->is_out)
+            APPEND(glue->import, outputs,
+                   (Leaf){(*each)->name, (*each)->name, (*each)->semantic, (*each)->type, (*each)->origin});
     return outputs;
 }
 
@@ -65,8 +68,11 @@ static Varyings glue_vertex(Glue *glue) {
     const Function *vertex = entry_point(glue, "vertex");
     Leaves outputs = outputs_of(glue, vertex);
     Varyings varyings = declare_varyings(glue, outputs);
-    const Leaf *position = leaf_with(varyings.leaves, "POSITION0"), *lit = leaf_with(varyings.leaves, "WORLD_POSITION0");
-    if (!position) import_fail(glue->import, glue->origin, "'%s' must give a position, with the semantic SV_POSITION", vertex->name);
+    const Leaf *position = leaf_with(varyings.leaves, "POSITION0"),
+               *lit = leaf_with(varyings.leaves, "WORLD_POSITION0");
+    if (!position)
+        import_fail(glue->import, glue->origin, "'%s' must give a position, with the semantic SV_POSITION",
+                    vertex->name);
     glue_say(glue, "float4 vertex(unity_Mesh mesh, out %s o) {", varyings.type);
     call_vertex(glue, vertex, outputs.at);
     if (lit) glue_say(glue, "o%s = ClipToWorldPos(o%s);", lit->path, position->path);
@@ -89,7 +95,8 @@ static const char *interpolated(Glue *glue, const Leaf *wanted, const Leaf *give
 }
 
 /* NULL where the function never reads it. */
-static const char *fragment_input(Glue *glue, const Function *fragment, const Varyings *varyings, const Leaf *leaf, bool is_shared) {
+static const char *fragment_input(Glue *glue, const Function *fragment, const Varyings *varyings, const Leaf *leaf,
+                                  bool is_shared) {
     Import *import = glue->import;
     if (text_is(leaf->semantic, "WORLD_POSITION0") && !is_shared && leaf_with(varyings->leaves, leaf->semantic))
         return interpolated(glue, leaf, leaf_with(varyings->leaves, leaf->semantic));
@@ -100,17 +107,25 @@ static const char *fragment_input(Glue *glue, const Function *fragment, const Va
     EACH (other, varyings->leaves)
         if (!given && !*leaf->semantic && text_is(other->name, leaf->name)) given = other;
     if (given) return interpolated(glue, leaf, given);
-    if (!leaf->member && !flow_is_read_in(import, fragment->body, leaf->parameter, NULL)) return text_of(import, "(%s)0", type_name(import, leaf->type));
-    import_fail(import, leaf->origin, "the vertex function gives nothing with the semantic of '%s', or that is not supported", leaf->name);
+    if (!leaf->member && !flow_is_read_in(import, fragment->body, leaf->parameter, NULL))
+        return text_of(import, "(%s)0", type_name(import, leaf->type));
+    import_fail(import, leaf->origin,
+                "the vertex function gives nothing with the semantic of '%s', or that is not supported", leaf->name);
 }
 
-static const char *fragment_argument(Glue *glue, const Function *fragment, const Varyings *varyings, const Variable *parameter) {
+static const char *fragment_argument(Glue *glue, const Function *fragment, const Varyings *varyings,
+                                     const Variable *parameter) {
     Import *import = glue->import;
-    bool is_shared = parameter->is_in && parameter->type.record && text_is(parameter->type.record->name, varyings->type);
+    bool is_shared =
+        parameter->is_in && parameter->type.record && text_is(parameter->type.record->name, varyings->type);
     const char *name = is_shared ? "i" : word_in("i pixel", parameter->name) ? "inputs" : parameter->name;
     Leaves leaves = {0};
-    if (parameter->is_in) add_leaves(import, &leaves, (Leaf){"", parameter->name, parameter->semantic, parameter->type, parameter->origin, .parameter = parameter});
-    if (!parameter->is_out && !parameter->type.record) return fragment_input(glue, fragment, varyings, leaves.at, false);
+    if (parameter->is_in)
+        add_leaves(import, &leaves,
+                   (Leaf){"", parameter->name, parameter->semantic, parameter->type, parameter->origin,
+                          .parameter = parameter});
+    if (!parameter->is_out && !parameter->type.record)
+        return fragment_input(glue, fragment, varyings, leaves.at, false);
     if (!is_shared) glue_say(glue, "%s;", declared(import, parameter->type, name));
     EACH (leaf, leaves) {
         const char *value = fragment_input(glue, fragment, varyings, leaf, is_shared);
@@ -121,8 +136,7 @@ static const char *fragment_argument(Glue *glue, const Function *fragment, const
 
 static const Leaf *color_among(Glue *glue, Leaves outputs) {
     Leaves leaves = {0};
-    EACH (output, outputs)
-        add_leaves(glue->import, &leaves, *output);
+    EACH (output, outputs) add_leaves(glue->import, &leaves, *output);
     const Leaf *depth = leaf_with(leaves, "DEPTH0"), *color = leaf_with(leaves, "COLOR0");
     if (depth) import_notice(glue->import, depth->origin, "SV_Depth is not supported, so the depth is the mesh's");
     return color || leaves.count != 1 || *leaves.at[0].semantic ? color : leaves.at;
@@ -139,7 +153,9 @@ static void glue_fragment(Glue *glue, const Varyings *varyings) {
         APPEND(import, arguments, fragment_argument(glue, fragment, varyings, *parameter));
     const char *call = text_of(import, "%s(%s)", fragment->name, text_join(import, arguments, ", "));
     bool is_returned = color && text_starts(color->path, "returned");
-    const char *value = !color ? "0" : is_returned ? text_of(import, "%s%s", call, color->path + strlen("returned")) : color->path;
+    const char *value = !color        ? "0"
+                        : is_returned ? text_of(import, "%s%s", call, color->path + strlen("returned"))
+                                      : color->path;
     if (!is_returned) glue_say(glue, "%s;", call);
     glue_say(glue, "return %s; }", color ? glue_color(import, value, color->type) : value);
     glue_finish(glue);

@@ -20,7 +20,8 @@ static const Enumeration ENUMERATIONS[] = {
                     "one_minus_dst_alpha src_alpha_saturate one_minus_src_alpha"},
     [BLEND_OP] = {"BlendOp", "Add Subtract ReverseSubtract Min Max", "Add Sub RevSub Min Max",
                   "add subtract reverse_subtract min max"},
-    [STENCIL_OP] = {"StencilOp", "Keep Zero Replace IncrementSaturate DecrementSaturate Invert IncrementWrap DecrementWrap",
+    [STENCIL_OP] = {"StencilOp",
+                    "Keep Zero Replace IncrementSaturate DecrementSaturate Invert IncrementWrap DecrementWrap",
                     "Keep Zero Replace IncrSat DecrSat Invert IncrWrap DecrWrap",
                     "keep zero replace incr decr invert incr_wrap decr_wrap"},
 };
@@ -53,11 +54,16 @@ int block_queue(Import *import, const Block *block) {
     const Tag *tag = block_tag(block, "Queue");
     if (!tag) return queues[1];
     const char *text = tag->value + strspn(tag->value, " "), *offset = text + strcspn(text, " +-0123456789");
-    int named = word_index_any_case("Background Geometry AlphaTest Transparent Overlay", text_cut(import, text, (size_t)(offset - text)));
-    if (named < 0 && offset > text) import_notice(import, tag->origin, "there is no queue '%s', so Geometry is used", text);
+    int named = word_index_any_case("Background Geometry AlphaTest Transparent Overlay",
+                                    text_cut(import, text, (size_t)(offset - text)));
+    if (named < 0 && offset > text)
+        import_notice(import, tag->origin, "there is no queue '%s', so Geometry is used", text);
     offset += strspn(offset, " ");
     long size = strtol(offset + (*offset == '+' || *offset == '-'), NULL, 10);
-    return (named >= 0 ? queues[named] : offset > text || !*text ? queues[1] : 0) + (*offset == '-' ? -1 : 1) * (int)MAX(MIN(size, 100000), 0);
+    return (named >= 0                ? queues[named]
+            : offset > text || !*text ? queues[1]
+                                      : 0) +
+           (*offset == '-' ? -1 : 1) * (int)MAX(MIN(size, 100000), 0);
 }
 
 /* A setting that names no property is left to a script, which there is none of. */
@@ -68,7 +74,8 @@ static const Setting *setting_of(State *s, const char *name, int index) {
     const Property *property = shader_property(s->import, s->shader, setting->text);
     if (property && property->kind <= PROPERTY_RANGE) return setting;
     if (!text_is(setting->text, "unity_GUIZTestMode"))
-        import_notice(s->import, setting->origin, "'%s' is not a number among the properties, so %s keeps its default", setting->text, name);
+        import_notice(s->import, setting->origin, "'%s' is not a number among the properties, so %s keeps its default",
+                      setting->text, name);
     return NULL;
 }
 
@@ -80,7 +87,9 @@ static const char *number(State *s, const Setting *setting) {
     if (setting->is_property) {
         const char *value = lua_field(s->import, "p", setting->text);
         s->reads_p = true;
-        return property_toggle(shader_property(s->import, s->shader, setting->text)) ? text_of(s->import, "(%s and 1 or 0)", value) : value;
+        return property_toggle(shader_property(s->import, s->shader, setting->text))
+                   ? text_of(s->import, "(%s and 1 or 0)", value)
+                   : value;
     }
     char *end;
     double value = strtod(setting->text, &end);
@@ -91,14 +100,18 @@ static const char *number(State *s, const Setting *setting) {
 /* The name of a list at the top of the file that turns Unity's numbers into our words. */
 static const char *list_of(State *s, const Enumeration *enumeration) {
     Strings words = {0};
-    for (const char *word; (word = word_at(s->import, enumeration->ours, words.count));) APPEND(s->import, words, lua_string(s->import, word));
-    return write_constant(s->module, enumeration->name, text_of(s->import, "{ [0] = %s }", text_join(s->import, words, ", ")));
+    for (const char *word; (word = word_at(s->import, enumeration->ours, words.count));)
+        APPEND(s->import, words, lua_string(s->import, word));
+    return write_constant(s->module, enumeration->name,
+                          text_of(s->import, "{ [0] = %s }", text_join(s->import, words, ", ")));
 }
 
 static const char *option(State *s, const Setting *setting, int which) {
     const Enumeration *enumeration = &ENUMERATIONS[which];
-    if (setting->is_property) return text_of(s->import, "unity.option(%s, %s)", list_of(s, enumeration), number(s, setting));
-    int index = MAX(word_index_any_case(enumeration->words, setting->text), word_index_any_case(enumeration->labels, setting->text));
+    if (setting->is_property)
+        return text_of(s->import, "unity.option(%s, %s)", list_of(s, enumeration), number(s, setting));
+    int index = MAX(word_index_any_case(enumeration->words, setting->text),
+                    word_index_any_case(enumeration->labels, setting->text));
     if (index < 0) index = word_index("0 1 2 3 4 5 6 7 8 9 10", setting->text);
     if (which == CULL_MODE && index < 0) index = word_index_any_case("False - On", setting->text);
     if (which == COMPARE_FUNCTION && index < 0) index = word_index_any_case("False - - - On", setting->text);
@@ -123,7 +136,8 @@ static const char *blend_part(State *s, bool is_alpha) {
     const Setting *source = setting_of(s, "Blend", first), *destination = setting_of(s, "Blend", first + 1);
     const Setting *op = setting_of(s, "BlendOp", is_alpha && setting_of(s, "BlendOp", 1));
     if (!source || !destination) return NULL;
-    const char *factors = text_of(s->import, "%s, %s", option(s, source, BLEND_MODE), option(s, destination, BLEND_MODE));
+    const char *factors =
+        text_of(s->import, "%s, %s", option(s, source, BLEND_MODE), option(s, destination, BLEND_MODE));
     return op ? text_of(s->import, "%s, %s", factors, option(s, op, BLEND_OP)) : factors;
 }
 
@@ -138,7 +152,8 @@ static const char *blend_of(State *s) {
 /* Unity goes on writing depth when it blends. */
 static void write_depth_write(State *s, bool blends) {
     const Setting *setting = setting_of(s, "ZWrite", 0);
-    if (setting && setting->is_property) return field(s, "depth_write", text_of(s->import, "%s ~= 0", number(s, setting)));
+    if (setting && setting->is_property)
+        return field(s, "depth_write", text_of(s->import, "%s ~= 0", number(s, setting)));
     int index = setting ? word_index_any_case("Off On False True 0 1", setting->text) : 1;
     if (index < 0) reject(s, setting, "On Off");
     if (blends || index % 2 == 0) field(s, "depth_write", index % 2 ? "true" : "false");
@@ -151,8 +166,9 @@ static void write_color_mask(State *s) {
     if (word_in("0 OFF", letters)) return field(s, "color_mask", "\"\"");
     if (setting->is_property || letters[strspn(letters, "RGBA")])
         return field(s, "color_mask", text_of(s->import, "unity.color_mask(%s)", number(s, setting)));
-    field(s, "color_mask", text_of(s->import, "\"%s%s%s%s\"", strchr(letters, 'R') ? "r" : "", strchr(letters, 'G') ? "g" : "",
-                                   strchr(letters, 'B') ? "b" : "", strchr(letters, 'A') ? "a" : ""));
+    field(s, "color_mask",
+          text_of(s->import, "\"%s%s%s%s\"", strchr(letters, 'R') ? "r" : "", strchr(letters, 'G') ? "g" : "",
+                  strchr(letters, 'B') ? "b" : "", strchr(letters, 'A') ? "a" : ""));
 }
 
 /* There is one stencil state for both faces, so it is that of the face which is drawn. */
@@ -165,7 +181,8 @@ static const Setting *stencil_setting(State *s, const char *name) {
     if (!block_command(s->block, "Cull") || block_says(s->block, "Cull", "Back")) return front;
     if (block_says(s->block, "Cull", "Front")) return back;
     if (special && (!front || !back || strcasecmp(front->text, back->text) != 0))
-        import_fail(s->import, special->origin, "a stencil that differs between the faces is not supported; use a pass for each");
+        import_fail(s->import, special->origin,
+                    "a stencil that differs between the faces is not supported; use a pass for each");
     return front;
 }
 
@@ -177,7 +194,8 @@ static void write_stencil(State *s) {
         const Setting *setting = stencil_setting(s, word_at(s->import, commands, k));
         if (!setting) continue;
         const char *value = k < 3 ? number(s, setting) : option(s, setting, k == 3 ? COMPARE_FUNCTION : STENCIL_OP);
-        if (k < 3 && setting->is_property) value = text_of(s->import, "hlsl.int(%s) & 255", value);
+        if (k < 3 && (setting->is_property || strspn(value, "0123456789") < strlen(value) || strtod(value, NULL) > 255))
+            value = text_of(s->import, "hlsl.int(%s) & 255", value);
         APPEND(s->import, parts, text_of(s->import, "%s = %s", word_at(s->import, fields, k), value));
     }
     if (parts.count) field(s, "stencil", text_of(s->import, "{ %s }", text_join(s->import, parts, ", ")));
@@ -185,12 +203,14 @@ static void write_stencil(State *s) {
 
 static void write_offset(State *s) {
     const Setting *factor = setting_of(s, "Offset", 0), *units = setting_of(s, "Offset", 1);
-    if (factor) field(s, "depth_offset", text_of(s->import, "{ %s, %s }", number(s, factor), units ? number(s, units) : "0"));
+    if (factor)
+        field(s, "depth_offset", text_of(s->import, "{ %s, %s }", number(s, factor), units ? number(s, units) : "0"));
 }
 
 static void tell_of_ignored(State *s, const char *command, const char *usual) {
     const Command *found = block_command(s->block, command);
-    if (found && !block_says(s->block, command, usual)) import_notice(s->import, found->origin, "%s is not supported, and is ignored", command);
+    if (found && !block_says(s->block, command, usual))
+        import_notice(s->import, found->origin, "%s is not supported, and is ignored", command);
 }
 
 void write_state(Module *module, Page *page, const Shader *shader, const Block *block, const char *blend) {

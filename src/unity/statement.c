@@ -27,8 +27,7 @@ static void add_statement(Parser *parser, Stmt *block) {
     bool is_simple = is_spliced ? parser->cursor.last->kind != TOKEN_BRANCH : !read->body && read->kind != STMT_BLOCK;
     if (is_spliced && read->first) read = read->first;
     if (is_simple) cursor_remarks_after(&parser->cursor, &remarks);
-    EACH (remark, read->remarks.above)
-        APPEND(parser->import, remarks.above, *remark);
+    EACH (remark, read->remarks.above) APPEND(parser->import, remarks.above, *remark);
     read->remarks = remarks;
     block_add(block, read);
 }
@@ -133,7 +132,8 @@ static void for_statement(Parser *parser, Stmt *stmt) {
     cursor_expect(cursor, "(");
     scope_open(parser);
     bool declares = starts_declaration(parser);
-    stmt->start = adopted(stmt, declares ? parse_local_declaration(parser) : stmt_make(parser, STMT_BLOCK, stmt->origin));
+    stmt->start =
+        adopted(stmt, declares ? parse_local_declaration(parser) : stmt_make(parser, STMT_BLOCK, stmt->origin));
     if (!declares) block_add(stmt->start, expression_statement(parser));
     if (!token_is(cursor->at, ";")) stmt->value = expr_convert(parser->import, parse_expression(parser), BOOL);
     cursor_expect(cursor, ";");
@@ -174,7 +174,8 @@ static Stmt *case_statement(Parser *parser) {
     }
     stmt->body = adopted(stmt, stmt_make(parser, STMT_BLOCK, cursor_expect(cursor, ":")->origin));
     scope_open(parser);
-    while (cursor->at->kind != TOKEN_END && !word_in("case default }", cursor->at->text)) add_statement(parser, stmt->body);
+    while (cursor->at->kind != TOKEN_END && !word_in("case default }", cursor->at->text))
+        add_statement(parser, stmt->body);
     scope_close(parser);
     return stmt;
 }
@@ -193,9 +194,11 @@ static void return_statement(Parser *parser, Stmt *stmt) {
     const Function *function = parser->function;
     Expr *value = expression_statement(parser)->value;
     if (!value && function->result.base != BASE_VOID)
-        import_fail(parser->import, stmt->origin, "'%s' must return a %s", function->name, type_name(parser->import, function->result));
+        import_fail(parser->import, stmt->origin, "'%s' must return a %s", function->name,
+                    type_name(parser->import, function->result));
     const Variable *root = value ? root_of(value) : NULL;
-    bool is_ours = root && !root->item && !root->is_out && (root->storage == STORAGE_LOCAL || root->is_written) && is_aggregate(value->type);
+    bool is_ours = root && !root->item && !root->is_out && (root->storage == STORAGE_LOCAL || root->is_written) &&
+                   is_aggregate(value->type);
     if (value) stmt->value = (is_ours ? expr_convert : expr_stored)(parser->import, value, function->result);
 }
 
@@ -216,10 +219,14 @@ static const struct {
     StmtKind kind;
     void (*parse)(Parser *parser, Stmt *stmt);
 } STATEMENTS[] = {
-    {"if", STMT_IF, if_statement},         {"for", STMT_LOOP, for_statement},
-    {"while", STMT_LOOP, while_statement}, {"do", STMT_LOOP, do_statement},
-    {"switch", STMT_SWITCH, switch_statement}, {"return", STMT_RETURN, return_statement},
-    {"break", STMT_BREAK, jump},           {"continue", STMT_CONTINUE, jump},
+    {"if", STMT_IF, if_statement},
+    {"for", STMT_LOOP, for_statement},
+    {"while", STMT_LOOP, while_statement},
+    {"do", STMT_LOOP, do_statement},
+    {"switch", STMT_SWITCH, switch_statement},
+    {"return", STMT_RETURN, return_statement},
+    {"break", STMT_BREAK, jump},
+    {"continue", STMT_CONTINUE, jump},
     {"discard", STMT_EXPRESSION, discard},
 };
 

@@ -68,7 +68,8 @@ static void glue_vertex(const Surface *s) {
     const Function *vertex = s->vertex;
     const Variable *data = vertex->parameters.count ? vertex->parameters.at[0] : NULL;
     bool gives_input = vertex->parameters.count > 1;
-    if (!data || !data->type.record) import_fail(s->import, glue->origin, "'%s' must take (inout appdata_full v)", vertex->name);
+    if (!data || !data->type.record)
+        import_fail(s->import, glue->origin, "'%s' must take (inout appdata_full v)", vertex->name);
     glue_say(glue, "%s vertex(inout unity_Mesh mesh) {", gives_input ? s->input.record->name : "void");
     glue_say(glue, "%s v = %s;", data->type.record->name, glue_mesh_input(glue, vertex, data));
     if (gives_input) glue_say(glue, "%s o;", s->input.record->name);
@@ -78,7 +79,8 @@ static void glue_vertex(const Surface *s) {
     EACH (leaf, leaves) {
         const Member *attribute = glue_attribute(glue, leaf);
         if (attribute && (data->is_replaced || sets(s, vertex, leaf->member)))
-            glue_say(glue, "mesh.%s = %s;", attribute->name, glue_resized(s->import, leaf->path, leaf->type, attribute->type));
+            glue_say(glue, "mesh.%s = %s;", attribute->name,
+                     glue_resized(s->import, leaf->path, leaf->type, attribute->type));
     }
     glue_say(glue, gives_input ? "return o; }" : "}");
     glue_finish(glue);
@@ -96,9 +98,12 @@ static const char *coordinates(const Surface *s, const Member *member) {
     const char *texture = member->name + (set ? 3 : 2), *uv = text_of(s->import, "at.TEXCOORD%d", set);
     const Property *property = shader_property(s->import, s->glue->parser->shader, texture);
     if (!property || property->kind != PROPERTY_TEXTURE)
-        return s->vertex && sets(s, s->vertex, member) ? NULL : glue_resized(s->import, uv, vector_type(BASE_FLOAT, 4), member->type);
+        return s->vertex && sets(s, s->vertex, member)
+                   ? NULL
+                   : glue_resized(s->import, uv, vector_type(BASE_FLOAT, 4), member->type);
     declare_if_missing(s, "float4", text_of(s->import, "%s_ST", texture));
-    return glue_resized(s->import, text_of(s->import, "transform_tex(%s, %s_ST)", uv, texture), vector_type(BASE_FLOAT, 2), member->type);
+    return glue_resized(s->import, text_of(s->import, "transform_tex(%s, %s_ST)", uv, texture),
+                        vector_type(BASE_FLOAT, 2), member->type);
 }
 
 static const char *input_value(const Surface *s, const Member *member) {
@@ -113,30 +118,34 @@ static const char *input_value(const Surface *s, const Member *member) {
         {"worldRefl", "reflect(-at.viewDir, at.worldNormal)", "(-at.viewDir)", 3},
         {"internalView", "at.viewDir", NULL, 3},
     };
-    const char *semantic = member->semantic ? text_upper(s->import, member->semantic) : "", *type = type_name(s->import, member->type);
+    const char *semantic = member->semantic ? text_upper(s->import, member->semantic) : "",
+               *type = type_name(s->import, member->type);
     for (int k = 0; k < COUNT_OF(inputs); k++)
         if (text_is(member->name, inputs[k].name))
             return glue_resized(s->import, s->writes_normal && inputs[k].bumped ? inputs[k].bumped : inputs[k].plain,
                                 vector_type(BASE_FLOAT, inputs[k].size), member->type);
-    if (text_is(member->name, "internalToWorld")) return s->writes_normal ? "at.tangentToWorld" : "float3x3(1, 0, 0, 0, 1, 0, 0, 0, 1)";
+    if (text_is(member->name, "internalToWorld"))
+        return s->writes_normal ? "at.tangentToWorld" : "float3x3(1, 0, 0, 0, 1, 0, 0, 0, 1)";
     if (word_in("COLOR COLOR0", semantic)) return text_of(s->import, "(%s)at.COLOR", type);
     if (text_is(semantic, "VFACE")) return text_of(s->import, "(%s)at.VFACE", type);
     if (text_is(semantic, "SV_ISFRONTFACE")) return text_of(s->import, "(%s)(at.VFACE > 0)", type);
     const char *uv = coordinates(s, member);
-    return uv ? uv : s->vertex && s->vertex->parameters.count > 1 ? text_of(s->import, "custom.%s", member->name) : text_of(s->import, "(%s)0", type);
+    return uv                                             ? uv
+           : s->vertex && s->vertex->parameters.count > 1 ? text_of(s->import, "custom.%s", member->name)
+                                                          : text_of(s->import, "(%s)0", type);
 }
 
 static void run_surface(const Surface *s) {
     Glue *glue = s->glue;
     Strings values = {0};
     const char *cutoff = option(s, "alphatest");
-    EACH (member, s->input.record->members)
-        APPEND(s->import, values, input_value(s, member));
+    EACH (member, s->input.record->members) APPEND(s->import, values, input_value(s, member));
     if (cutoff) declare_if_missing(s, "float", cutoff);
     glue_say(glue, "float4 surface(unity_Point at, %s custom) {", s->input.record->name);
     glue_say(glue, "%s IN = {%s};", s->input.record->name, text_join(s->import, values, ", "));
     glue_say(glue, "%s o;", s->output.record->name);
-    if (struct_member(s->output.record, "Normal")) glue_say(glue, "o.Normal = %s;", s->writes_normal ? "float3(0, 0, 1)" : "at.worldNormal");
+    if (struct_member(s->output.record, "Normal"))
+        glue_say(glue, "o.Normal = %s;", s->writes_normal ? "float3(0, 0, 1)" : "at.worldNormal");
     if (struct_member(s->output.record, "Occlusion")) glue_say(glue, "o.Occlusion = 1;");
     glue_say(glue, "%s(IN, o);", s->surface->name);
     if (cutoff) glue_say(glue, "clip(o.Alpha - %s);", cutoff);
@@ -152,21 +161,28 @@ static void run_lighting(const Surface *s) {
     bool takes_gi = false;
     for (; count < lighting->parameters.count && !lighting->parameters.at[count]->initial; count++)
         takes_gi |= count > 0 && lighting->parameters.at[count]->type.record;
-    const char *view = count < (takes_gi ? 3 : 4) ? "" : option(s, "halfasview") ? "normalize(at.viewDir + at.lightDir), " : "at.viewDir, ";
+    const char *view = count < (takes_gi ? 3 : 4) ? ""
+                       : option(s, "halfasview")  ? "normalize(at.viewDir + at.lightDir), "
+                                                  : "at.viewDir, ";
     if (takes_gi) glue_say(glue, "if (at.isBase) %s_GI(o, at.giInput, at.gi);", lighting->name);
     if (takes_gi && option(s, "noambient")) glue_say(glue, "at.gi.indirect = (UnityIndirect)0;");
-    const char *call = text_of(s->import, takes_gi ? "%s(o, %sat.gi)" : "%s(o, at.lightDir, %sat.atten)", lighting->name, view);
+    const char *call =
+        text_of(s->import, takes_gi ? "%s(o, %sat.gi)" : "%s(o, at.lightDir, %sat.atten)", lighting->name, view);
     glue_say(glue, "float4 c = %s;", glue_color(s->import, call, lighting->result));
     bool adds_ambient = !takes_gi && !option(s, "noambient") && struct_member(s->output.record, "Albedo");
-    bool emits = sets(s, s->surface, struct_member(s->output.record, "Emission")) || s->surface->parameters.at[1]->is_replaced;
+    bool emits =
+        sets(s, s->surface, struct_member(s->output.record, "Emission")) || s->surface->parameters.at[1]->is_replaced;
     if (adds_ambient || emits)
-        glue_say(glue, "if (at.isBase) c.rgb += %s%s%s;", adds_ambient ? "o.Albedo * at.ambient" : "", adds_ambient && emits ? " + " : "", emits ? "o.Emission" : "");
+        glue_say(glue, "if (at.isBase) c.rgb += %s%s%s;", adds_ambient ? "o.Albedo * at.ambient" : "",
+                 adds_ambient && emits ? " + " : "", emits ? "o.Emission" : "");
 }
 
 static void read_signature(Surface *s) {
     const Function *surface = s->surface;
-    if (s->pragma->words.count < 3) import_fail(s->import, s->pragma->origin, "#pragma surface needs a function and a lighting model");
-    if (surface->parameters.count != 2 || !surface->parameters.at[0]->type.record || !surface->parameters.at[1]->type.record)
+    if (s->pragma->words.count < 3)
+        import_fail(s->import, s->pragma->origin, "#pragma surface needs a function and a lighting model");
+    if (surface->parameters.count != 2 || !surface->parameters.at[0]->type.record ||
+        !surface->parameters.at[1]->type.record)
         import_fail(s->import, s->pragma->origin, "'%s' must take (Input IN, inout SurfaceOutput o)", surface->name);
     s->input = surface->parameters.at[0]->type;
     s->output = surface->parameters.at[1]->type;

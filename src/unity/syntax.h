@@ -26,22 +26,24 @@ typedef struct Variable {
     bool is_written;  /* in whole or in part, after its declaration */
     bool is_replaced; /* in whole */
     bool outlives_loop;
-    Expr *initial; /* or a parameter's default */
-    Expr *placed;  /* for a uniform such as _MainTex_ST, the texture whose tiling and offset it holds */
+    Expr *initial;      /* or a parameter's default */
+    Expr *placed;       /* for a uniform such as _MainTex_ST, the texture whose tiling and offset it holds */
     Property *property; /* that fills it */
-    bool is_unset; /* a uniform that nothing fills */
-    Item *item;    /* at the top level */
+    bool is_unset;      /* a uniform that nothing fills */
+    Item *item;         /* at the top level */
     int scope;
     struct Stmt *in_branch;       /* its declaration, while that is inside a branch of an #if */
     struct Stmt *before_branches; /* where that moves to, if it is used after the branch */
-    struct Variable *hidden; /* what the name meant before */
-    const char *lua;         /* the writer's, with */
+    struct Variable *hidden;      /* what the name meant before */
+    const char *lua;              /* the writer's, with */
     bool is_read;
     double bound; /* for a counter that stays from 0 to below it */
 } Variable;
 
 /* As a property, a uniform that nothing fills is made of floats. */
-static inline Type unset_type(Type type) { return is_numeric(type) && !type_equals(type, BOOL) ? with_base(type, BASE_FLOAT) : type; }
+static inline Type unset_type(Type type) {
+    return is_numeric(type) && !type_equals(type, BOOL) ? with_base(type, BASE_FLOAT) : type;
+}
 
 /* Whether a parameter comes back as one of the Lua function's results. An inout table is changed where it is. */
 static inline bool is_returned(const Variable *parameter) {
@@ -107,9 +109,9 @@ typedef struct Stmt {
     Remarks remarks;
     Strings closing_remarks; /* of a block */
     Variable *variable;
-    Expr *value, *step;            /* `value` is also a condition */
+    Expr *value, *step;        /* `value` is also a condition */
     struct Stmt *first, *last; /* of a block */
-    struct Stmt *start;            /* of a loop; it, the body and `otherwise` are blocks */
+    struct Stmt *start;        /* of a loop; it, the body and `otherwise` are blocks */
     struct Stmt *body, *otherwise;
     bool tests_last;
     bool is_closed; /* a branch of an #if that has been read to its end */
@@ -142,7 +144,7 @@ struct Item {
     ARRAY(Item *) uses;
     Members members_named, members_written;
     bool has_effects; /* it changes a variable of the top level */
-    bool is_visited; /* the writer's, like the rest */
+    bool is_visited;  /* the writer's, like the rest */
     bool is_started, is_finished;
     bool reads_p, reads_world;
     struct Definition *definition;

@@ -36,7 +36,9 @@ typedef struct {
 /* The span is followed by a TOKEN_END. */
 Span tokenize(Import *import, UnitySource source);
 
-static inline Span span_of(Tokens tokens) { return (Span){tokens.at, tokens.count ? tokens.at + tokens.count : tokens.at}; }
+static inline Span span_of(Tokens tokens) {
+    return (Span){tokens.at, tokens.count ? tokens.at + tokens.count : tokens.at};
+}
 
 static inline bool token_is(const Token *token, const char *text) {
     return token->kind != TOKEN_STRING && token->kind != TOKEN_COMMENT && token->text[0] == text[0] &&

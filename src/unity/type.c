@@ -6,9 +6,9 @@ static const struct {
     const char *name;
     Base base;
 } NUMBERS[] = {
-    {"bool", BASE_BOOL},        {"int", BASE_INT},          {"uint", BASE_UINT},    {"float", BASE_FLOAT},
-    {"half", BASE_FLOAT},       {"fixed", BASE_FLOAT},      {"double", BASE_FLOAT}, {"min16float", BASE_FLOAT},
-    {"min10float", BASE_FLOAT}, {"min16int", BASE_INT},     {"min12int", BASE_INT}, {"min16uint", BASE_UINT},
+    {"bool", BASE_BOOL},        {"int", BASE_INT},      {"uint", BASE_UINT},    {"float", BASE_FLOAT},
+    {"half", BASE_FLOAT},       {"fixed", BASE_FLOAT},  {"double", BASE_FLOAT}, {"min16float", BASE_FLOAT},
+    {"min10float", BASE_FLOAT}, {"min16int", BASE_INT}, {"min12int", BASE_INT}, {"min16uint", BASE_UINT},
     {"dword", BASE_UINT},
 };
 
@@ -63,7 +63,8 @@ const char *type_name(Import *import, Type type) {
 
 bool type_equals(Type a, Type b) {
     return a.base == b.base && a.rows == b.rows && a.columns == b.columns && a.shape == b.shape &&
-           a.record == b.record && a.length == b.length && (a.base != BASE_ARRAY || type_equals(*a.element, *b.element));
+           a.record == b.record && a.length == b.length &&
+           (a.base != BASE_ARRAY || type_equals(*a.element, *b.element));
 }
 
 int type_size(Type type) {

@@ -78,7 +78,9 @@ Type part_type(Type type, int index);
 Member *struct_member(const Struct *record, const char *name);
 
 /* Of an array's elements, a matrix's rows or a vector's components. */
-static inline int index_count(Type type) { return type.length ? type.length : is_matrix(type) ? type.rows : type.columns; }
+static inline int index_count(Type type) {
+    return type.length ? type.length : is_matrix(type) ? type.rows : type.columns;
+}
 
 /* What an implicit conversion loses, as overloads are ranked; or -1 if there is none. */
 int conversion_cost(Type from, Type to);

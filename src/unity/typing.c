@@ -20,8 +20,7 @@ Expr *expr_make(Import *import, Expr parts) {
     if (e->kind != EXPR_CONVERT) count_in(e, e->a);
     count_in(e, e->b);
     count_in(e, e->c);
-    EACH (argument, e->arguments)
-        count_in(e, *argument);
+    EACH (argument, e->arguments) count_in(e, *argument);
     import_spend(import, e->origin, 1);
     if (e->depth > MAX_EXPRESSION_DEPTH)
         import_refuse_size(import, e->origin, "operations in a row", MAX_EXPRESSION_DEPTH);
@@ -66,7 +65,9 @@ static Expr *spelled(Import *import, Type type, double value, const char *text, 
 static double converted_value(double value, Base from, Base to) {
     if (to == BASE_FLOAT) return value;
     if (to == BASE_BOOL) return value != 0;
-    if (from == BASE_FLOAT) return to == BASE_UINT ? fmin(fmax(trunc(value), 0), 0xffffffff) : fmin(fmax(trunc(value), -0x1p31), 0x7fffffff);
+    if (from == BASE_FLOAT)
+        return to == BASE_UINT ? fmin(fmax(trunc(value), 0), 0xffffffff)
+                               : fmin(fmax(trunc(value), -0x1p31), 0x7fffffff);
     return to == BASE_UINT ? (value < 0 ? value + 0x1p32 : value) : value >= 0x1p31 ? value - 0x1p32 : value;
 }
 
@@ -74,13 +75,15 @@ static Expr *scalar_in_base(Import *import, Expr *e, Type to) {
     Base from = e->type.base;
     if (e->kind == EXPR_NUMBER) {
         double value = converted_value(e->value, from, to.base);
-        return spelled(import, to, value, is_integral(e->type) && is_integral(to) && value == e->value ? e->text : NULL, e->origin);
+        return spelled(import, to, value, is_integral(e->type) && is_integral(to) && value == e->value ? e->text : NULL,
+                       e->origin);
     }
     if (to.base == BASE_BOOL) return expr_lua_binary(import, "~=", to, e, expr_number(import, INT, 0, e->origin));
     if (from == BASE_BOOL) {
         bool is_float = to.base == BASE_FLOAT;
-        return expr_make(import, (Expr){EXPR_CHOICE, to, .a = e, .b = spelled(import, to, 1, is_float ? "1.0" : "1", e->origin),
-                                        .c = spelled(import, to, 0, is_float ? "0.0" : "0", e->origin)});
+        return expr_make(import,
+                         (Expr){EXPR_CHOICE, to, .a = e, .b = spelled(import, to, 1, is_float ? "1.0" : "1", e->origin),
+                                .c = spelled(import, to, 0, is_float ? "0.0" : "0", e->origin)});
     }
     if (to.base == BASE_FLOAT) return e;
     if (from == BASE_FLOAT) return apply(import, to.base == BASE_INT ? "hlsl.int" : "hlsl.uint", to, e);
@@ -96,7 +99,8 @@ static Expr *vector_in_base(Import *import, Expr *e, Type to) {
     if (is_integral(e->type) && is_constructed(import, e)) return expr_construct(import, to, e->arguments, e->origin);
     if (is_integral(e->type)) e = apply(import, "hlsl.floats", with_base(to, BASE_FLOAT), e);
     if (to.base == BASE_FLOAT) return e;
-    return expr_apply(import, "hlsl.not_equal", to, e->origin, EXPRS(import, e, expr_number(import, INT, 0, e->origin)));
+    return expr_apply(import, "hlsl.not_equal", to, e->origin,
+                      EXPRS(import, e, expr_number(import, INT, 0, e->origin)));
 }
 
 static Expr *splat(Import *import, Expr *e, Type to) {
@@ -113,7 +117,8 @@ static Expr *reshaped_matrix(Import *import, Expr *e, Type to) {
     if (!is_matrix(to)) return expr_convert(import, expr_field(import, e, "_11_12_21_22"), to);
     if (!is_matrix(e->type)) return expr_construct(import, to, EXPRS(import, e), origin);
     if (is_square(to)) return apply(import, type_name(import, to), to, e);
-    Exprs arguments = EXPRS(import, e, expr_number(import, INT, to.rows, origin), expr_number(import, INT, to.columns, origin));
+    Exprs arguments =
+        EXPRS(import, e, expr_number(import, INT, to.rows, origin), expr_number(import, INT, to.columns, origin));
     return expr_apply(import, "hlsl.cut", to, origin, arguments);
 }
 
@@ -150,7 +155,9 @@ static Expr *filled(Import *import, Expr *e, Type type) {
     return expr_make(import, (Expr){EXPR_TABLE, type, e->origin, .arguments = parts});
 }
 
-Expr *expr_zero(Import *import, Type type, Origin origin) { return filled(import, expr_number(import, INT, 0, origin), type); }
+Expr *expr_zero(Import *import, Type type, Origin origin) {
+    return filled(import, expr_number(import, INT, 0, origin), type);
+}
 
 Expr *expr_cast(Import *import, Expr *e, Type type) {
     if (is_scalar(e->type) && is_aggregate(type)) return filled(import, e, type);

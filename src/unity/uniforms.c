@@ -37,7 +37,8 @@ static Expr *through(Import *import, const char *function, Expr *value) {
 static Expr *number_of(Import *import, const Property *property, Type wanted, Origin origin) {
     Type type = property_toggle(property) ? BOOL : vector_type(BASE_FLOAT, property->kind <= PROPERTY_RANGE ? 1 : 4);
     Expr *value = property_named(import, property->name, type, origin);
-    if (property->kind == PROPERTY_COLOR && property_attribute(property, "HDR")) value = through(import, "unity.as_written", value);
+    if (property->kind == PROPERTY_COLOR && property_attribute(property, "HDR"))
+        value = through(import, "unity.as_written", value);
     if (property->kind != PROPERTY_COLOR && type.base == BASE_FLOAT && property_attribute(property, "Gamma"))
         value = through(import, "unity.decoded", value);
     if (type_equals(type, FLOAT) && property_attribute(property, "IntRange")) value = through(import, "round", value);
@@ -53,7 +54,7 @@ static Expr *from_property(Parser *parser, Variable *variable) {
     Expr *value = type.base == BASE_TEXTURE ? texture_named(parser, variable->name, type, variable->origin) : NULL;
     if (property && property->kind != PROPERTY_TEXTURE && is_numeric(type) && !is_matrix(type))
         value = number_of(parser->import, property, type, variable->origin);
-    if (value) variable->property = property;
+    if (value && value->kind != EXPR_GLOBAL) variable->property = property;
     return value;
 }
 
@@ -66,10 +67,12 @@ static Expr *from_texture(Parser *parser, Variable *variable) {
     const Symbol *owner = symbol_for(import, variable->name, (size_t)(suffix - variable->name));
     Variable *declared = owner->means.variable;
     Expr *texture = texture_named(parser, owner->text, TEXTURE, variable->origin);
-    if (!texture && declared && declared->type.base == BASE_TEXTURE && declared->item && !declared->is_written && (declared->is_unset || text_is(suffix, "_TexelSize")))
+    if (!texture && declared && declared->type.base == BASE_TEXTURE && declared->item && !declared->is_written &&
+        (declared->is_unset || text_is(suffix, "_TexelSize")))
         texture = expr_variable(import, declared, variable->origin);
     if (text_is(suffix, "_TexelSize"))
-        return texture ? expr_apply(import, "unity.texel_size", float4, variable->origin, EXPRS(import, texture)) : NULL;
+        return texture ? expr_apply(import, "unity.texel_size", float4, variable->origin, EXPRS(import, texture))
+                       : NULL;
     if (!texture || text_is(suffix, "_HDR")) return global(import, "float4(1, 1, 0, 0)", float4, variable->origin);
     variable->placed = texture;
     return expr_apply(import, "unity.placement", float4, variable->origin, EXPRS(import, texture));
@@ -77,7 +80,8 @@ static Expr *from_texture(Parser *parser, Variable *variable) {
 
 /* One of our declarations with a value is that value. */
 static Expr *from_unity(Parser *parser, const Variable *variable) {
-    const Variable *ours = variable->origin.file ? symbol_find(parser->import, variable->name)->means.variable : variable;
+    const Variable *ours =
+        variable->origin.file ? symbol_find(parser->import, variable->name)->means.variable : variable;
     if (!ours || ours->origin.file) return NULL;
     if (ours->initial) return conversion_cost(ours->type, variable->type) < 0 ? NULL : ours->initial;
     return global(parser->import, lua_field(parser->import, "unity", ours->name), ours->type, variable->origin);
@@ -89,7 +93,8 @@ void bind_uniform(Parser *parser, Variable *variable) {
     Expr *value = from_property(parser, variable);
     if (!value) value = from_unity(parser, variable);
     if (!value) value = from_texture(parser, variable);
-    if (!value && (variable->initial || type.base == BASE_SAMPLER_STATE || shader_property(import, parser->shader, variable->name))) {
+    if (!value && (variable->initial || type.base == BASE_SAMPLER_STATE ||
+                   shader_property(import, parser->shader, variable->name))) {
         variable->storage = STORAGE_STATIC;
         return;
     }

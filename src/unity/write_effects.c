@@ -34,7 +34,8 @@ static int excuse_for(Writer *writer, const Expr *target) {
 static void write_assignment(Writer *writer, const char *targets, const char *value, int excuses) {
     Page *page = &writer->page;
     const Line *last = page_last(page);
-    bool joins = last && last->code && !last->comment && last->indent == page->indent && text_starts(last->code, "local ") && text_is(last->code + strlen("local "), targets);
+    bool joins = last && last->code && !last->comment && last->indent == page->indent &&
+                 text_starts(last->code, "local ") && text_is(last->code + strlen("local "), targets);
     if (joins) excuses |= page->lines.at[--page->lines.count].excuses;
     page_line(page, "%s%s = %s", joins ? "local " : "", targets, value)->excuses = excuses;
 }
@@ -42,9 +43,11 @@ static void write_assignment(Writer *writer, const char *targets, const char *va
 /* The whole vector or matrix, with the part changed. */
 static const char *changed_whole(Writer *writer, Expr *part, const char *value) {
     Import *import = writer->import;
-    if (part->kind == EXPR_SWIZZLE) return text_of(import, "%s:with { %s = %s }", lua_within(writer, part->a, BINDS_PREFIX), part->text, value);
+    if (part->kind == EXPR_SWIZZLE)
+        return text_of(import, "%s:with { %s = %s }", lua_within(writer, part->a, BINDS_PREFIX), part->text, value);
     const char *whole = lua_of(writer, part->a);
-    const char *place = part->kind == EXPR_INDEX ? lua_position(writer, part->b, index_count(part->a->type)) : lua_list(writer, part->arguments);
+    const char *place = part->kind == EXPR_INDEX ? lua_position(writer, part->b, index_count(part->a->type))
+                                                 : lua_list(writer, part->arguments);
     const char *function = outer_name(writer, part->kind == EXPR_INDEX ? "hlsl.with_part" : "hlsl.with_elements");
     return text_of(import, "%s(%s, %s, %s)", function, whole, value, place);
 }
@@ -69,11 +72,13 @@ const char *lua_call(Writer *writer, Expr *call) {
     Strings arguments = {0};
     for (int k = 0; k < call->arguments.count; k++) {
         const Variable *parameter = function->parameters.at[k];
-        if (parameter->is_in) APPEND(import, arguments, lua_of(writer, expr_convert(import, call->arguments.at[k], parameter->type)));
+        if (parameter->is_in)
+            APPEND(import, arguments, lua_of(writer, expr_convert(import, call->arguments.at[k], parameter->type)));
     }
     if (function->item && function->item->reads_p) APPEND(import, arguments, properties_name(writer));
     writer->item->reads_world |= !function->item;
-    const char *name = function->item ? defined_name(writer, function->item) : outer_name(writer, lua_field(import, "unity", function->name));
+    const char *name = function->item ? defined_name(writer, function->item)
+                                      : outer_name(writer, lua_field(import, "unity", function->name));
     return text_of(import, "%s(%s)", name, text_join(import, arguments, ", "));
 }
 
@@ -93,9 +98,11 @@ static void write_call(Writer *writer, Expr *call, const char *receiver, int exc
         excuses |= is_direct ? excuse_for(writer, target) : 0;
         if (is_direct) continue;
         APPEND(import, later, target);
-        APPEND(import, later, expr_convert(import, named(writer, targets.at[targets.count - 1], parameter->type), target->type));
+        APPEND(import, later,
+               expr_convert(import, named(writer, targets.at[targets.count - 1], parameter->type), target->type));
     }
-    if (targets.count && !receiver && call->type.base != BASE_VOID) text = text_of(import, "%s(2, %s)", outer_name(writer, "select"), text);
+    if (targets.count && !receiver && call->type.base != BASE_VOID)
+        text = text_of(import, "%s(2, %s)", outer_name(writer, "select"), text);
     if (targets.count)
         write_assignment(writer, text_join(import, targets, ", "), text, excuses);
     else
@@ -144,7 +151,6 @@ void write_effects(Writer *writer, Expr *e) {
         write_effects(writer, e->a);
         write_effects(writer, e->b);
         write_effects(writer, e->c);
-        EACH (argument, e->arguments)
-            write_effects(writer, *argument);
+        EACH (argument, e->arguments) write_effects(writer, *argument);
     }
 }

@@ -14,14 +14,15 @@ static const char *bracketed(Import *import, Lua code, Binding least) {
     return code.binds >= least ? code.text : text_of(import, "(%s)", code.text);
 }
 
-const char *lua_within(Writer *writer, Expr *e, Binding least) { return bracketed(writer->import, lua(writer, e), least); }
+const char *lua_within(Writer *writer, Expr *e, Binding least) {
+    return bracketed(writer->import, lua(writer, e), least);
+}
 
 const char *lua_of(Writer *writer, Expr *e) { return lua(writer, e).text; }
 
 const char *lua_list(Writer *writer, Exprs values) {
     Strings parts = {0};
-    EACH (value, values)
-        APPEND(writer->import, parts, lua_of(writer, *value));
+    EACH (value, values) APPEND(writer->import, parts, lua_of(writer, *value));
     return text_join(writer->import, parts, ", ");
 }
 
@@ -33,7 +34,9 @@ Expr *resolved(Expr *e) {
 }
 
 static Lua number(Import *import, const Expr *e) {
-    const char *text = e->type.base == BASE_BOOL ? (e->value != 0 ? "true" : "false") : e->text ? e->text : lua_number(import, e->value);
+    const char *text = e->type.base == BASE_BOOL ? (e->value != 0 ? "true" : "false")
+                       : e->text                 ? e->text
+                                                 : lua_number(import, e->value);
     return (Lua){text, text[0] == '-' ? BINDS_UNARY : BINDS_LITERAL};
 }
 
@@ -48,7 +51,9 @@ static bool is_number(const Expr *e, double value) { return e->kind == EXPR_NUMB
 static Expr *tested_boolean(const Expr *e) {
     const Expr *a = resolved(e->a);
     bool is_boolean = a->kind == EXPR_CHOICE && is_number(a->b, 1) && is_number(a->c, 0);
-    bool asks_if_on = is_number(e->b, 0) ? word_in("~= >", e->text) : is_number(e->b, 1) ? text_is(e->text, "==") : is_number(e->b, 0.5) && word_in("> >=", e->text);
+    bool asks_if_on = is_number(e->b, 0)   ? word_in("~= >", e->text)
+                      : is_number(e->b, 1) ? text_is(e->text, "==")
+                                           : is_number(e->b, 0.5) && word_in("> >=", e->text);
     return is_boolean && asks_if_on ? a->a : NULL;
 }
 
@@ -74,7 +79,9 @@ const char *lua_negated(Writer *writer, Expr *condition) { return negated(writer
 static Lua choice(Writer *writer, Expr *e) {
     const char *condition = lua_within(writer, e->a, BINDS_AND);
     const char *first = surely_worked_out(writer, e->b, BINDS_COMPARISON);
-    return (Lua){text_of(writer->import, "%s and %s or %s", condition, first, surely_worked_out(writer, e->c, BINDS_OR)), BINDS_OR};
+    return (Lua){
+        text_of(writer->import, "%s and %s or %s", condition, first, surely_worked_out(writer, e->c, BINDS_OR)),
+        BINDS_OR};
 }
 
 static Lua applied(Writer *writer, const char *function, const char *arguments) {
@@ -95,17 +102,21 @@ static Lua table(Writer *writer, Expr *e) {
     Strings parts = {0};
     for (int k = 0; k < e->arguments.count; k++) {
         const char *value = lua_of(writer, e->arguments.at[k]);
-        if (e->type.record) value = text_of(writer->import, "%s = %s", lua_key(writer->import, e->type.record->members.at[k].name), value);
+        if (e->type.record)
+            value =
+                text_of(writer->import, "%s = %s", lua_key(writer->import, e->type.record->members.at[k].name), value);
         APPEND(writer->import, parts, value);
     }
-    return (Lua){parts.count ? text_of(writer->import, "{ %s }", text_join(writer->import, parts, ", ")) : "{}", BINDS_LITERAL};
+    return (Lua){parts.count ? text_of(writer->import, "{ %s }", text_join(writer->import, parts, ", ")) : "{}",
+                 BINDS_LITERAL};
 }
 
 /* An index out of bounds is no error on a GPU, so here it reads the nearest element. */
 const char *lua_position(Writer *writer, Expr *index, int count) {
     if (index->kind == EXPR_NUMBER) return lua_number(writer->import, index->value + 1);
     const Variable *counter = resolved(index)->variable;
-    if (index->is_known || (counter && counter->bound > 0 && counter->bound <= count)) return text_of(writer->import, "%s + 1", lua_within(writer, index, BINDS_SUM));
+    if (index->is_known || (counter && counter->bound > 0 && counter->bound <= count))
+        return text_of(writer->import, "%s + 1", lua_within(writer, index, BINDS_SUM));
     return applied(writer, "hlsl.index", text_of(writer->import, "%s, %d", lua_of(writer, index), count)).text;
 }
 
@@ -114,18 +125,22 @@ static Lua part(Writer *writer, Expr *e) {
     if (e->kind == EXPR_SWIZZLE && whole->kind == EXPR_SWIZZLE && text_starts("xyzw", whole->text)) whole = whole->a;
     if (e->kind == EXPR_ELEMENTS) {
         const char *matrix = lua_of(writer, whole);
-        return applied(writer, "hlsl.elements", text_of(writer->import, "%s, %s", matrix, lua_list(writer, e->arguments)));
+        return applied(writer, "hlsl.elements",
+                       text_of(writer->import, "%s, %s", matrix, lua_list(writer, e->arguments)));
     }
     const char *base = lua_within(writer, whole, BINDS_PREFIX);
-    const char *text = e->kind == EXPR_INDEX ? text_of(writer->import, "%s[%s]", base, lua_position(writer, e->b, index_count(e->a->type)))
+    const char *text = e->kind == EXPR_INDEX ? text_of(writer->import, "%s[%s]", base,
+                                                       lua_position(writer, e->b, index_count(e->a->type)))
                                              : lua_field(writer->import, base, e->text);
     bool is_one_of_bools = type_equals(e->type, BOOL) && is_vector(e->a->type);
-    return is_one_of_bools ? (Lua){text_of(writer->import, "%s ~= 0", text), BINDS_COMPARISON} : (Lua){text, BINDS_PREFIX};
+    return is_one_of_bools ? (Lua){text_of(writer->import, "%s ~= 0", text), BINDS_COMPARISON}
+                           : (Lua){text, BINDS_PREFIX};
 }
 
 static Lua keyword(Writer *writer, const Keyword *of) {
     const char *p = of->of->kind == SWITCH_LIGHT ? outer_name(writer, "world") : properties_name(writer);
-    return (Lua){switch_test(writer->import, of->of, of->option, p), of->of->kind == SWITCH_TOGGLE ? BINDS_LITERAL - !of->option : BINDS_COMPARISON};
+    return (Lua){switch_test(writer->import, of->of, of->option, p),
+                 of->of->kind == SWITCH_TOGGLE ? BINDS_LITERAL - !of->option : BINDS_COMPARISON};
 }
 
 static Lua prefix(const char *text) { return (Lua){text, BINDS_PREFIX}; }
@@ -137,7 +152,9 @@ static Lua lua(Writer *writer, Expr *e) {
     switch (e->kind) {
     case EXPR_NUMBER: return number(import, e);
     case EXPR_VARIABLE: e->variable->is_read = true; return prefix(variable_name(writer, e->variable, e->origin));
-    case EXPR_GLOBAL: writer->item->reads_world |= strchr(e->text, '.') != NULL; return prefix(outer_name(writer, e->text));
+    case EXPR_GLOBAL:
+        writer->item->reads_world |= strchr(e->text, '.') != NULL;
+        return prefix(outer_name(writer, e->text));
     case EXPR_PROPERTY: return prefix(lua_field(import, properties_name(writer), e->text));
     case EXPR_KEYWORD: return keyword(writer, e->keyword);
     case EXPR_WRAP: return wrapped(writer, e);

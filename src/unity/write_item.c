@@ -5,8 +5,7 @@
 static Writer new_writer(Module *module, Item *item) {
     Writer writer = {module->import, module, {module->import, .origin = item->origin}, item};
     if (item->function)
-        EACH (local, item->function->locals)
-            APPEND(module->import, writer.own_names, (*local)->name);
+        EACH (local, item->function->locals) APPEND(module->import, writer.own_names, (*local)->name);
     writer.p = fresh_name(&writer, "p");
     if (!text_is(writer.p, "p")) writer.p = fresh_name(&writer, "props");
     APPEND(module->import, writer.own_names, writer.p);
@@ -42,7 +41,9 @@ static void write_kept_variables(Writer *writer) {
     EACH (item, reached) {
         Variable *variable = (*item)->variable;
         if (!variable || !is_kept(variable)) continue;
-        if (is_first) page_line(&writer->page, "%s = %s(%s)", writer->p, outer_name(writer, "hlsl.writable"), properties_name(writer));
+        if (is_first)
+            page_line(&writer->page, "%s = %s(%s)", writer->p, outer_name(writer, "hlsl.writable"),
+                      properties_name(writer));
         is_first = false;
         const char *name = variable_name(writer, variable, variable->origin);
         const char *value = lua_of(writer, expr_copied(writer->import, variable->initial));
@@ -58,17 +59,18 @@ static void write_prologue(Writer *writer, const Function *function) {
         if (!parameter->is_in) write_blank_variable(writer, parameter, NULL, function->body);
         if (parameter->is_out || !parameter->is_written || !is_aggregate(parameter->type) || !is_shared) continue;
         if (!flow_is_read_in(writer->import, function->body, parameter, NULL)) continue;
-        const char *copy = lua_of(writer, expr_copied(writer->import, expr_variable(writer->import, parameter, parameter->origin)));
+        const char *copy =
+            lua_of(writer, expr_copied(writer->import, expr_variable(writer->import, parameter, parameter->origin)));
         page_line(&writer->page, "%s = %s", parameter->lua, copy);
     }
 }
 
 static void write_epilogue(Writer *writer, const Function *function) {
     bool has_value = function->result.base != BASE_VOID, has_more = false;
-    EACH (parameter, function->parameters)
-        has_more |= is_returned(*parameter);
+    EACH (parameter, function->parameters) has_more |= is_returned(*parameter);
     writer->page.origin = function->end;
-    if (has_value || has_more) write_return(writer, has_value ? expr_zero(writer->import, function->result, function->end) : NULL);
+    if (has_value || has_more)
+        write_return(writer, has_value ? expr_zero(writer->import, function->result, function->end) : NULL);
 }
 
 /* The probe shows the author's names, and hides those in brackets. */
@@ -76,8 +78,7 @@ static const char *aliases_of(Writer *writer, const Function *function) {
     Import *import = writer->import;
     Strings aliases = {0};
     APPEND(import, aliases, text_of(import, "%s=(properties)", writer->p));
-    EACH (name, writer->made_names)
-        APPEND(import, aliases, text_of(import, "%s=(temporary)", *name));
+    EACH (name, writer->made_names) APPEND(import, aliases, text_of(import, "%s=(temporary)", *name));
     EACH (local, function->locals)
         if (!(*local)->item && (*local)->lua && (*local)->lua != (*local)->name)
             APPEND(import, aliases, text_of(import, "%s=%s", (*local)->lua, (*local)->name));
@@ -119,7 +120,9 @@ static Page struct_page(Import *import, const Item *item) {
             if (*remark) page_comment(&page, *remark);
         Type type = member->type;
         while (type.element) type = *type.element;
-        const char *name = !is_scalar(type) ? type_name(import, type) : word_at(import, "boolean integer integer number", (int)type.base - BASE_BOOL);
+        const char *name = !is_scalar(type)
+                               ? type_name(import, type)
+                               : word_at(import, "boolean integer integer number", (int)type.base - BASE_BOOL);
         page_line(&page, "---@field %s %s%s%s%s", member->name, name, member->type.element ? "[]" : "",
                   member->semantic ? " " : "", member->semantic ? member->semantic : "");
         page_aside(&page, member->remarks.beside);
@@ -165,12 +168,12 @@ static void check_function(Import *import, const Item *item) {
 }
 
 static void write_used(Module *module, Item *item) {
-    if (item->is_started) import_fail(module->import, item->origin, "'%s' calls itself, which HLSL does not allow", item->name);
+    if (item->is_started)
+        import_fail(module->import, item->origin, "'%s' calls itself, which HLSL does not allow", item->name);
     item->is_started = true;
     if (item->function) check_function(module->import, item);
     import_descend(module->import, item->origin);
-    EACH (used, item->uses)
-        write_item(module, *used);
+    EACH (used, item->uses) write_item(module, *used);
     import_ascend(module->import);
 }
 
@@ -193,7 +196,9 @@ static const char *plain_callee(Module *module, const Function *glue, const Page
     const Expr *call = glue->body->first->value;
     if (written->lines.count != 3 || !call || call->kind != EXPR_CALL || !call->function->item) return NULL;
     const char *name = call->function->item->definition->lua;
-    return text_is(written->lines.at[1].code, text_of(module->import, "return %s%s", name, written->lines.at[0].code)) ? name : NULL;
+    return text_is(written->lines.at[1].code, text_of(module->import, "return %s%s", name, written->lines.at[0].code))
+               ? name
+               : NULL;
 }
 
 void write_glue(Module *module, Page *page, Function *glue) {
@@ -202,8 +207,7 @@ void write_glue(Module *module, Page *page, Function *glue) {
     const char *callee = plain_callee(module, glue, &written);
     if (callee) return (void)page_line(page, "%s = %s,", glue->name, callee);
     written.lines.at[0].code = text_of(module->import, "%s = function%s", glue->name, written.lines.at[0].code);
-    EACH (line, written.lines)
-        line->origin = (Origin){0};
+    EACH (line, written.lines) line->origin = (Origin){0};
     page_add(page, &written);
 }
 
@@ -214,11 +218,13 @@ void write_definitions(const Module *module, Page *page) {
         Line *first = definition->page.lines.at;
         bool is_local = definition->lua && !strchr(definition->lua, '.'), is_short = definition->page.lines.count == 1;
         if (!was_short || !is_short || definition->comments.lines.count) page_blank(page);
-        if (definition->lua && !is_local && !has_more) page_line(page, "local more = {} -- Lua allows a file only so many locals");
+        if (definition->lua && !is_local && !has_more)
+            page_line(page, "local more = {} -- Lua allows a file only so many locals");
         has_more |= definition->lua && !is_local;
         was_short = is_short;
         if (definition->lua)
-            first->code = text_of(module->import, "%s%s%s%s", is_local ? "local " : "", definition->is_function ? "function " : "", definition->lua, first->code);
+            first->code = text_of(module->import, "%s%s%s%s", is_local ? "local " : "",
+                                  definition->is_function ? "function " : "", definition->lua, first->code);
         if (is_local && !definition->is_used) first->excuses |= EXCUSE_UNUSED;
         page_add(page, &definition->comments);
         page_add(page, &definition->page);

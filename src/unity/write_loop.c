@@ -35,13 +35,16 @@ static bool stays_the_same(Import *import, Expr *e, const Stmt *loop) {
     if (e->variable) return !flow_writes(import, loop, e->variable);
     EACH (argument, e->arguments)
         if (!stays_the_same(import, *argument, loop)) return false;
-    return stays_the_same(import, e->a, loop) && stays_the_same(import, e->b, loop) && stays_the_same(import, e->c, loop);
+    return stays_the_same(import, e->a, loop) && stays_the_same(import, e->b, loop) &&
+           stays_the_same(import, e->c, loop);
 }
 
 static bool read_step(Expr *step, Count *count) {
     if (!step || step->kind != EXPR_ASSIGN || step->a->variable != count->counter) return false;
     const Expr *sum = bare(step->b);
-    if (sum->kind != EXPR_BINARY || !word_in("+ -", sum->text) || bare(sum->a)->variable != count->counter || !sum->b->is_known) return false;
+    if (sum->kind != EXPR_BINARY || !word_in("+ -", sum->text) || bare(sum->a)->variable != count->counter ||
+        !sum->b->is_known)
+        return false;
     count->step = sum->text[0] == '-' ? -sum->b->value : sum->b->value;
     return count->step != 0;
 }
@@ -51,15 +54,21 @@ static bool read_count(Import *import, const Stmt *loop, Count *count) {
     if (!start || start->next || start->kind != STMT_DECLARE || !loop->value) return false;
     Variable *counter = start->variable;
     const Expr *test = resolved(loop->value);
-    if (!is_scalar(counter->type) || counter->outlives_loop || test->kind != EXPR_BINARY || !word_in("< <= > >=", test->text)) return false;
-    *count = (Count){counter, start->value ? start->value : expr_zero(import, counter->type, loop->origin), test->b, test->text};
-    return bare(test->a)->variable == counter && read_step(loop->step, count) && (count->step > 0) == (count->op[0] == '<') &&
-           !flow_writes(import, loop->body, counter) && stays_the_same(import, count->bound, loop);
+    if (!is_scalar(counter->type) || counter->outlives_loop || test->kind != EXPR_BINARY ||
+        !word_in("< <= > >=", test->text))
+        return false;
+    *count = (Count){counter, start->value ? start->value : expr_zero(import, counter->type, loop->origin), test->b,
+                     test->text};
+    return bare(test->a)->variable == counter && read_step(loop->step, count) &&
+           (count->step > 0) == (count->op[0] == '<') && !flow_writes(import, loop->body, counter) &&
+           stays_the_same(import, count->bound, loop);
 }
 
 /* Lua adds in doubles, and would take 11 steps of 0.1 to reach 1 where a GPU takes 10. */
 static Expr *limit_by_trial(Import *import, const Count *count) {
-    if (!count->first->is_known || !count->bound->is_known || fabs(count->first->value) + fabs(count->bound->value) + fabs(count->step) > 1e30) return NULL;
+    if (!count->first->is_known || !count->bound->is_known ||
+        fabs(count->first->value) + fabs(count->bound->value) + fabs(count->step) > 1e30)
+        return NULL;
     float bound = (float)count->bound->value, at = (float)count->first->value;
     int trips = 0;
     for (; (count->step > 0 ? at < bound : at > bound) || (count->op[1] && at == bound); at += (float)count->step)
@@ -70,14 +79,19 @@ static Expr *limit_by_trial(Import *import, const Count *count) {
 
 /* The last value for a numeric `for`, or NULL. */
 static Expr *limit_of(Import *import, const Count *count) {
-    bool is_whole = is_integral(count->counter->type) || (count->first->is_known && count->first->value == trunc(count->first->value) && count->step == trunc(count->step));
+    bool is_whole = is_integral(count->counter->type) ||
+                    (count->first->is_known && count->first->value == trunc(count->first->value) &&
+                     count->step == trunc(count->step));
     if (!is_whole) return limit_by_trial(import, count);
     Expr *bound = resolved(count->bound);
     int back = count->step > 0 ? -1 : 1;
     if (count->op[1]) return bound;
-    if (bound->kind == EXPR_NUMBER && bound->is_known) return expr_number(import, INT, (back < 0 ? ceil : floor)(bound->value) + back, bound->origin);
-    if (!is_integral(bound->type)) bound = expr_apply(import, back < 0 ? "ceil" : "floor", FLOAT, bound->origin, EXPRS(import, bound));
-    return expr_lua_binary(import, back < 0 ? "-" : "+", bound->type, bound, expr_number(import, INT, 1, bound->origin));
+    if (bound->kind == EXPR_NUMBER && bound->is_known)
+        return expr_number(import, INT, (back < 0 ? ceil : floor)(bound->value) + back, bound->origin);
+    if (!is_integral(bound->type))
+        bound = expr_apply(import, back < 0 ? "ceil" : "floor", FLOAT, bound->origin, EXPRS(import, bound));
+    return expr_lua_binary(import, back < 0 ? "-" : "+", bound->type, bound,
+                           expr_number(import, INT, 1, bound->origin));
 }
 
 /* Gives whether the end of a trip can be reached. Only at a block's very end may a label come after a local. */
@@ -119,7 +133,8 @@ static void write_test(Writer *writer, const Stmt *loop) {
 static void write_repeat(Writer *writer, const Stmt *loop) {
     page_open(&writer->page, "repeat");
     bool comes_round = write_trip(writer, loop, true);
-    page_close(&writer->page, text_of(writer->import, "until %s", comes_round ? lua_negated(writer, loop->value) : "true"));
+    page_close(&writer->page,
+               text_of(writer->import, "until %s", comes_round ? lua_negated(writer, loop->value) : "true"));
     if (!comes_round) page_last(&writer->page)->excuses = EXCUSE_FLOW;
 }
 
@@ -163,7 +178,9 @@ static const Stmt *write_clauses(Writer *writer, const Stmt *stmt, const char *c
         Strings tests = {0};
         bool is_default = false;
         for (;; each = each->next) {
-            if (each->value) APPEND(writer->import, tests, text_of(writer->import, "%s == %s", chosen, lua_within(writer, each->value, BINDS_BIT_OR)));
+            if (each->value)
+                APPEND(writer->import, tests,
+                       text_of(writer->import, "%s == %s", chosen, lua_within(writer, each->value, BINDS_BIT_OR)));
             is_default |= !each->value;
             if (each->body->first || !each->next) break;
         }

@@ -1,8 +1,10 @@
 #include "unity/flow.h"
 #include "unity/writer.h"
 
-static bool is_wanted(Import *import, const Variable *variable, const char *member, const Stmt *after, const Stmt *body) {
-    return after ? flow_is_read_after(import, after, variable, member) : flow_is_read_in(import, body, variable, member);
+static bool is_wanted(Import *import, const Variable *variable, const char *member, const Stmt *after,
+                      const Stmt *body) {
+    return after ? flow_is_read_after(import, after, variable, member)
+                 : flow_is_read_in(import, body, variable, member);
 }
 
 /* Only the members that may be read before they are set. */
@@ -27,7 +29,8 @@ void write_blank_variable(Writer *writer, Variable *variable, const Stmt *after,
     if (is_wanted(writer->import, variable, NULL, after, body))
         zero = variable->type.record ? blank_struct(writer, variable, after, body)
                                      : lua_of(writer, expr_zero(writer->import, variable->type, variable->origin));
-    write_local(writer, variable, zero, zero && after && flow_is_wasted_after(writer->import, after, variable) ? EXCUSE_UNUSED : 0);
+    write_local(writer, variable, zero,
+                zero && after && flow_is_wasted_after(writer->import, after, variable) ? EXCUSE_UNUSED : 0);
 }
 
 static void write_declaration(Writer *writer, const Stmt *stmt) {
@@ -35,7 +38,8 @@ static void write_declaration(Writer *writer, const Stmt *stmt) {
     Variable *variable = stmt->variable;
     if (!stmt->value) return write_blank_variable(writer, variable, stmt, NULL);
     if (!has_out_parameters(stmt->value))
-        return write_local(writer, variable, lua_of(writer, stmt->value), flow_is_wasted_after(import, stmt, variable) ? EXCUSE_UNUSED : 0);
+        return write_local(writer, variable, lua_of(writer, stmt->value),
+                           flow_is_wasted_after(import, stmt, variable) ? EXCUSE_UNUSED : 0);
     write_local(writer, variable, NULL, 0);
     Expr *target = expr_variable(import, variable, stmt->origin);
     write_effects(writer, expr_make(import, (Expr){EXPR_ASSIGN, variable->type, .a = target, .b = stmt->value}));
@@ -46,7 +50,8 @@ void write_return(Writer *writer, Expr *value) {
     if (value && value->type.base == BASE_VOID) write_effects(writer, value);
     if (value && value->type.base != BASE_VOID) APPEND(writer->import, results, value);
     EACH (parameter, writer->item->function->parameters)
-        if (is_returned(*parameter)) APPEND(writer->import, results, expr_variable(writer->import, *parameter, writer->page.origin));
+        if (is_returned(*parameter))
+            APPEND(writer->import, results, expr_variable(writer->import, *parameter, writer->page.origin));
     page_line(&writer->page, results.count ? "return %s" : "return%s", lua_list(writer, results));
 }
 
@@ -73,7 +78,8 @@ static void write_clause(Writer *writer, const Stmt *block) {
 /* What the author wrote on one line stays on one. */
 static void end_if(Page *page, int opening) {
     Line *head = &page->lines.at[opening], *only = head + 1;
-    bool joins = page->lines.count == opening + 2 && only->code && !only->excuses && only->origin.line == head->origin.line && strlen(head->code) + strlen(only->code) < 80;
+    bool joins = page->lines.count == opening + 2 && only->code && !only->excuses &&
+                 only->origin.line == head->origin.line && strlen(head->code) + strlen(only->code) < 80;
     page->indent++;
     if (!joins) return page_close(page, "end");
     head->code = text_of(page->import, "%s %s end", head->code, only->code);

@@ -15,8 +15,8 @@ typedef struct Definition {
 typedef struct {
     Import *import;
     ARRAY(Definition *) definitions;
-    int names;      /* of locals at the top of the file */
-    int statements; /* written so far */
+    int names;         /* of locals at the top of the file */
+    int statements;    /* written so far */
     bool may_overflow; /* of the program in hand */
     Strings kept;      /* likewise: the names of its variables that live with the properties */
 } Module;
@@ -30,7 +30,7 @@ typedef struct {
     bool is_final; /* and not the draft */
     ARRAY(Variable *) scope;
     Strings own_names, made_names; /* of the author's variables, and of ours */
-    const Stmt *stmt; /* being written */
+    const Stmt *stmt;              /* being written */
     struct Exit *breaks, *continues;
 } Writer;
 

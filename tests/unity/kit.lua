@@ -20,7 +20,10 @@ kit.VERTEX = "float4 vert(float4 v : POSITION) : SV_POSITION { return UnityObjec
 -- A shader whose fragment function has `body`, on line 2 after `above`.
 function kit.fragment(body, parts)
   local above = parts and parts.above or ""
-  return kit.shader(("%s float4 frag(float4 pixel : SV_POSITION) : SV_Target { %s }\n%s"):format(above, body, kit.VERTEX), parts)
+  return kit.shader(
+    ("%s float4 frag(float4 pixel : SV_POSITION) : SV_Target { %s }\n%s"):format(above, body, kit.VERTEX),
+    parts
+  )
 end
 
 function kit.surface(options, code, parts)
@@ -51,7 +54,11 @@ function kit.scene(material, fields, object)
   }
   scene.objects[1].material, scene.objects[1].mesh = material, scene.objects[1].mesh or Mesh.quad()
   for name, value in pairs(fields or {}) do
-    if name == "others" then table.move(value, 1, #value, 2, scene.objects) else scene[name] = value end
+    if name == "others" then
+      table.move(value, 1, #value, 2, scene.objects)
+    else
+      scene[name] = value
+    end
   end
   return Scene(scene)
 end

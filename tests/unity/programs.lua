@@ -28,7 +28,9 @@ local function statement(depth, in_loop)
   local forms = {
     function() return ("%s %s %s;"):format(pick(PLACES), pick { "=", "+=", "-=", "*=", "^=" }, expression(3)) end,
     function() return pick(PLACES) .. pick { "++;", "--;" } end,
-    function() return pick { "s = t;", "t = s;", "t = bumped(s);", "b = c++ + 1;", "c = --b * 3;", "w = (c += 2) + 1;" } end,
+    function()
+      return pick { "s = t;", "t = s;", "t = bumped(s);", "b = c++ + 1;", "c = --b * 3;", "w = (c += 2) + 1;" }
+    end,
     function() return ("c = mix(a, REF(%s), REF(s));"):format(pick { "b", "t.n", "list[1]" }) end,
     function() return in_loop and ("if (%s) %s;"):format(test, pick { "break", "continue" }) or "a ^= c;" end,
     function() return ("if (%s) %s else %s"):format(test, block(depth - 1, in_loop), block(depth - 1, in_loop)) end,

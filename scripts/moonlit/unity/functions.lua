@@ -69,7 +69,9 @@ function unity.UnityWorldSpaceViewDir(world_pos) return get._WorldSpaceCameraPos
 
 ---@param vertex float4
 ---@return float3
-function unity.WorldSpaceLightDir(vertex) return unity.UnityWorldSpaceLightDir(mul(get.unity_ObjectToWorld(), vertex).xyz) end
+function unity.WorldSpaceLightDir(vertex)
+  return unity.UnityWorldSpaceLightDir(mul(get.unity_ObjectToWorld(), vertex).xyz)
+end
 
 ---@param vertex float4
 ---@return float3

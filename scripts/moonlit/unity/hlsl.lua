@@ -159,9 +159,7 @@ function hlsl.floats(ints) return vector(ints) end
 ---@param f function
 ---@return function
 local function over_ints(f)
-  return function(a, b, c)
-    return ints_like(each(f, a, b, c), type(a) == "table" and a or type(b) == "table" and b or c)
-  end
+  return function(a, b, c) return ints_like(each(f, a, b, c), type(a) == "table" and a or type(b) == "table" and b or c) end
 end
 
 hlsl.abs = over_ints(function(a) return math.abs(a) end)
@@ -187,7 +185,10 @@ local NO_BIT = 0xffffffff
 hlsl.countbits = over_bits(0, function(count, bit) return count + bit end)
 hlsl.reversebits = over_bits(0, function(bits, bit) return bits << 1 | bit end)
 hlsl.firstbithigh = over_bits(NO_BIT, function(found, bit, place) return bit == 1 and place or found end)
-hlsl.firstbitlow = over_bits(NO_BIT, function(found, bit, place) return bit == 1 and math.min(found, place) or found end)
+hlsl.firstbitlow = over_bits(
+  NO_BIT,
+  function(found, bit, place) return bit == 1 and math.min(found, place) or found end
+)
 
 ---@param x number
 ---@return integer

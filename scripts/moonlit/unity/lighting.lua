@@ -22,7 +22,9 @@ function unity.ShadowAttenuation(world_pos) return world.light:shadow(mirrored(w
 
 ---@param world_pos float3
 ---@return number
-function unity.LightAttenuation(world_pos) return falloff.at(world.light, world_pos) * unity.ShadowAttenuation(world_pos) end
+function unity.LightAttenuation(world_pos)
+  return falloff.at(world.light, world_pos) * unity.ShadowAttenuation(world_pos)
+end
 
 ---@param normal float3|float4
 ---@return float3
@@ -86,14 +88,20 @@ end
 function unity.UnityGlobalIllumination(data, occlusion, normal, glossy)
   local reflected = glossy and unity.Unity_GlossyEnvironment(get.unity_SpecCube0(), float4(1), glossy) or float3(0)
   return {
-    light = { color = data.light.color * data.atten, dir = data.light.dir, ndotl = saturate(dot(normal, data.light.dir)) },
+    light = {
+      color = data.light.color * data.atten,
+      dir = data.light.dir,
+      ndotl = saturate(dot(normal, data.light.dir)),
+    },
     indirect = { diffuse = unity.ShadeSH9(normal) * occlusion, specular = reflected * occlusion },
   }
 end
 
 ---@param gi UnityGI
 ---@param found UnityGI
-local function fill(gi, found) gi.light, gi.indirect = found.light, found.indirect end
+local function fill(gi, found)
+  gi.light, gi.indirect = found.light, found.indirect
+end
 
 ---@param s table
 ---@param data table
@@ -184,7 +192,10 @@ function unity.LightingStandard(s, to_eye, gi)
   local surface = { albedo = s.Albedo, normal = normal, roughness = 1 - smoothness, metallic = metallic }
   local diffuse, specular = unity.DiffuseAndSpecularFromMetallic(s.Albedo, metallic)
   local reflected = gi.indirect.specular * mirroring(specular, smoothness, dot(normal, to_eye))
-  return float4(ggx(surface, gi.light.dir, to_eye) * gi.light.color + diffuse * gi.indirect.diffuse + reflected, s.Alpha)
+  return float4(
+    ggx(surface, gi.light.dir, to_eye) * gi.light.color + diffuse * gi.indirect.diffuse + reflected,
+    s.Alpha
+  )
 end
 
 ---@param s table
@@ -202,7 +213,9 @@ end
 ---@param s table
 function unity.PreMultiplyAlpha(s)
   local _, _, unreflected = unity.DiffuseAndSpecularFromMetallic(s.Albedo, s.Metallic or 0)
-  if s.Specular then _, unreflected = unity.EnergyConservationBetweenDiffuseAndSpecular(s.Albedo, s.Specular) end
+  if s.Specular then
+    _, unreflected = unity.EnergyConservationBetweenDiffuseAndSpecular(s.Albedo, s.Specular)
+  end
   s.Albedo, s.Alpha = s.Albedo * lerp(s.Alpha, 1, s.Metallic or 0), lerp(1, s.Alpha, unreflected)
 end
 

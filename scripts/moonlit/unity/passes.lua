@@ -12,7 +12,8 @@ local varyings = require "moonlit.unity.varyings"
 
 local unity = {}
 
-local OWN_FIELDS = { vertex = true, fragment = true, surface = true, variants = true, other_lights = true, ignores_shadows = true }
+local OWN_FIELDS =
+  { vertex = true, fragment = true, surface = true, variants = true, other_lights = true, ignores_shadows = true }
 local CARRIED = "(unity)" -- the probe shows what is under this key as the inputs
 
 ---@param pass table
@@ -99,7 +100,8 @@ local function surface_vertex(variant, v, p)
   local mesh = varyings.mesh(v)
   local custom = variant.vertex and variant.vertex(mesh, p)
   local clip_pos = functions.UnityObjectToClipPos(mesh.POSITION)
-  local normal, tangent = functions.UnityObjectToWorldNormal(mesh.NORMAL), functions.UnityObjectToWorldDir(mesh.TANGENT.xyz)
+  local normal, tangent =
+    functions.UnityObjectToWorldNormal(mesh.NORMAL), functions.UnityObjectToWorldDir(mesh.TANGENT.xyz)
   return clip_pos,
     {
       worldPos = space.moved(get.unity_ObjectToWorld(), mesh.POSITION).xyz,
@@ -126,7 +128,15 @@ local function add_light(at, is_base, ignores_shadows)
   at.lightDir = normalize(functions.UnityWorldSpaceLightDir(at.worldPos))
   at.atten = ignores_shadows and falloff.at(world.light, at.worldPos) or lighting.LightAttenuation(at.worldPos)
   local light = { color = world.light.color, dir = at.lightDir, ndotl = saturate(dot(at.worldNormal, at.lightDir)) }
-  at.giInput = { light = hlsl.copy(light), worldPos = at.worldPos, worldViewDir = at.viewDir, atten = at.atten, ambient = float3(0), lightmapUV = float4(0), probeHDR = hlsl.array(2, float4(1, 1, 0, 0)) }
+  at.giInput = {
+    light = hlsl.copy(light),
+    worldPos = at.worldPos,
+    worldViewDir = at.viewDir,
+    atten = at.atten,
+    ambient = float3(0),
+    lightmapUV = float4(0),
+    probeHDR = hlsl.array(2, float4(1, 1, 0, 0)),
+  }
   if not is_base then light.color = light.color * at.atten end
   at.gi = { light = light, indirect = { diffuse = float3(0), specular = float3(0) } }
 end
@@ -159,7 +169,9 @@ function unity.passes(list)
   local passes = {}
   for _, pass in ipairs(list) do
     local program = pass.variants and pass.variants[1] or pass
-    passes[#passes + 1] = program.surface and surface_pass(pass, true, {}) or program.fragment and plain_pass(pass) or with_state(pass, { fragment = function() return 0 end })
+    passes[#passes + 1] = program.surface and surface_pass(pass, true, {})
+      or program.fragment and plain_pass(pass)
+      or with_state(pass, { fragment = function() return 0 end })
     if pass.other_lights then
       local added = { each_light = "other", blend = pass.other_lights, depth_write = false, casts_shadows = false }
       added.color_mask = pass.color_mask or "rgb"
@@ -192,7 +204,9 @@ end
 ---@return table
 local function sample_scene(effect)
   local function painted(albedo)
-    return Material { surface = function(i) return { albedo = type(albedo) == "function" and albedo(i.uv) or albedo } end }
+    return Material {
+      surface = function(i) return { albedo = type(albedo) == "function" and albedo(i.uv) or albedo } end,
+    }
   end
   local checker = Texture "checker"
   local ground = painted(function(uv) return tex2D(checker, uv * 2).rgb * 0.8 end)
@@ -204,7 +218,12 @@ local function sample_scene(effect)
       { mesh = Mesh.plane(), material = ground, position = float3(0, -0.5, 0), scale = 12 },
       { mesh = Mesh.sphere(), material = painted(float3(0.9, 0.25, 0.2)), position = float3(-1, 0, 0.2) },
       { mesh = Mesh.knot(), material = painted(float3(1, 0.85, 0.3)), position = float3(0.05, 0.1, 0.5) },
-      { mesh = Mesh.cube(), material = painted(float3(0.2, 0.7, 0.45)), position = float3(1.2, 0, -0.6), rotation = float3(0, 30, 0) },
+      {
+        mesh = Mesh.cube(),
+        material = painted(float3(0.2, 0.7, 0.45)),
+        position = float3(1.2, 0, -0.6),
+        rotation = float3(0, 30, 0),
+      },
       { mesh = Mesh.quad(), material = effect },
     },
   }
@@ -217,8 +236,14 @@ function unity.image_effect(fields)
   local effect = { screen = true, queue = 5000, properties = fields.properties or {}, passes = {} }
   local numbers = {}
   for k, pass in ipairs(fields.passes) do
-    local function color_mask(p) return p.pass ~= k - 1 and "" or type(pass.color_mask) == "function" and pass.color_mask(p) or pass.color_mask or "rgba" end
-    effect.passes[k] = with_state(pass, { fragment = over_the_frame(pass), color_mask = fields.passes[2] and color_mask })
+    local function color_mask(p)
+      return p.pass ~= k - 1 and ""
+        or type(pass.color_mask) == "function" and pass.color_mask(p)
+        or pass.color_mask
+        or "rgba"
+    end
+    effect.passes[k] =
+      with_state(pass, { fragment = over_the_frame(pass), color_mask = fields.passes[2] and color_mask })
     numbers[k] = k - 1
   end
   if numbers[2] then effect.properties.pass = Choice(numbers) end
@@ -232,7 +257,8 @@ end
 ---@param number number
 ---@return string
 function unity.option(words, number)
-  return words[number] or error(("a property sets the render state to %s, but it goes from 0 to %d"):format(number, #words), 2)
+  return words[number]
+    or error(("a property sets the render state to %s, but it goes from 0 to %d"):format(number, #words), 2)
 end
 
 ---@param number number a ColorWriteMask

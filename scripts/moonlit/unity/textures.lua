@@ -98,7 +98,9 @@ end
 ---@param texture Texture
 ---@param at float3|float4
 ---@return float4
-function unity.tex2DArray(texture, at) return read_slice(texture, at.xy, clamp(round(at.z), 0, slice_count(texture) - 1)) end
+function unity.tex2DArray(texture, at)
+  return read_slice(texture, at.xy, clamp(round(at.z), 0, slice_count(texture) - 1))
+end
 
 -- Slices have no mip levels.
 unity.tex3Dlod, unity.tex3Dbias = unity.tex3D, unity.tex3D

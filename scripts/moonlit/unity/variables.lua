@@ -64,7 +64,8 @@ end
 
 get.unity_ColorSpaceGrey = by_color_space(float4(0.5), float4(float3(0.21404114), 0.5))
 get.unity_ColorSpaceDouble = by_color_space(float4(2), float4(float3(4.5947938), 2))
-get.unity_ColorSpaceLuminance = by_color_space(float4(0.22, 0.707, 0.071, 0), float4(0.0396819, 0.4580218, 0.0060965, 1))
+get.unity_ColorSpaceLuminance =
+  by_color_space(float4(0.22, 0.707, 0.071, 0), float4(0.0396819, 0.4580218, 0.0060965, 1))
 get.unity_ColorSpaceDielectricSpec = by_color_space(float4(float3(0.2209163), 0.7790837), float4(float3(0.04), 0.96))
 
 -- Light.
@@ -78,7 +79,9 @@ local function harmonics(channel)
   return function()
     if not world.environment then return float4(0, 0, 0, world.ambient[channel]) end
     local function along(axis) return world.environment:diffuse(mirrored(axis))[channel] end
-    local function faces(sign) return float3(along(float3(sign, 0, 0)), along(float3(0, sign, 0)), along(float3(0, 0, sign))) end
+    local function faces(sign)
+      return float3(along(float3(sign, 0, 0)), along(float3(0, sign, 0)), along(float3(0, 0, sign)))
+    end
     local ahead, behind = faces(1), faces(-1)
     return float4((ahead - behind) / 2, dot(ahead + behind, 1) / 6)
   end
@@ -145,7 +148,12 @@ local function eye_depth(uv) return tex2Dlod(world.depth, uv, 0).x end
 ---@return float4
 local function stored_depth(uv)
   local depth, near, far = eye_depth(uv), world.near, world.far
-  return float4(world.is_orthographic and (depth - near) / (far - near) or (1 - near / depth) / (1 - near / far), 0, 0, 1)
+  return float4(
+    world.is_orthographic and (depth - near) / (far - near) or (1 - near / depth) / (1 - near / far),
+    0,
+    0,
+    1
+  )
 end
 
 ---@param uv float2
