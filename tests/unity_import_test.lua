@@ -91,14 +91,11 @@ describe("moonlit import", function()
       { folder:read "toon.shader", folder:read "bands.cginc", folder:read "old.lua" },
       { TOON, BANDS, "precious" }
     )
-    expect.equal(
-      {
-        (folder:moonlit "import toon.shader"),
-        (folder:moonlit "import old.lua -o new.lua"),
-        (folder:moonlit "import toon.shader -o a.png"),
-      },
-      { 2, 2, 2 }
-    )
+    expect.equal({
+      (folder:moonlit "import toon.shader"),
+      (folder:moonlit "import old.lua -o new.lua"),
+      (folder:moonlit "import toon.shader -o a.png"),
+    }, { 2, 2, 2 })
   end)
 
   it("reads a file however it was saved", function()
@@ -126,7 +123,7 @@ describe("the shader's own lines and names", function()
     local folder <close> = toon_folder()
     local _, told = folder:moonlit "probe toon.shader 640 360 --vertices"
     for _, pattern in ipairs {
-      "i%.pos +float4%(640.5, 359.5,",
+      "i%.normal +float3",
       "toon.shader:" .. line_of(TOON, "float end") .. " +end = ",
       "bands.cginc:" .. line_of(BANDS, "float scaled") .. " +scaled = ",
       "toon.shader:" .. line_of(TOON, "levels[0] =") .. " +levels%[0%] = ",

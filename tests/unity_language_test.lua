@@ -359,6 +359,15 @@ local CASES = {
     1,
   },
 
+  {
+    "an index is worked out once",
+    "float list[3] = {1, 2, 3}; list[next()] += 10 + F; return float3(list[0], list[1], next());",
+    11,
+    2,
+    1,
+    above = "static int at = 0; int next() { return at++; }",
+  },
+
   -- Control.
   {
     "continue still steps",

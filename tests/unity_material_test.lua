@@ -1,5 +1,6 @@
 -- What a Unity shader sees and how its passes are drawn. The values come from Unity's documented formulas.
 local kit = require "unity.kit"
+local support = require "support"
 
 local function value_of(expression, parts, fields, object, options)
   local text = kit.fragment(("return float4((float3)(%s), 1);"):format(expression), parts)
@@ -227,6 +228,55 @@ describe("Unity's space", function()
   end)
 end)
 
+describe("Unity's includes", function()
+  it("have the sprite shader", function()
+    local text = 'Shader "" { Properties { _MainTex ("", 2D) = "white" {} _Color ("", Color) = (1, 0.5, 0, 0.5) } SubShader { Pass { CGPROGRAM\n'
+      .. '#pragma vertex SpriteVert\n#pragma fragment SpriteFrag\n#include "UnitySprites.cginc"\nENDCG } } }'
+    expect.near(kit.middle(kit.scene(kit.load(text))), float3(0.5, 0.25, 0))
+  end)
+
+  it("pack and unpack numbers", function()
+    expect.near(
+      value_of "float3(DecodeFloatRGBA(EncodeFloatRGBA(0.3)), EncodeFloatRG(0.5))",
+      float3(0.3, 127 / 255, 0.5),
+      1e-4
+    )
+    expect.near(value_of "UnpackScaleNormal(float4(1, 0.5, 0, 0.65), 2)", float3(0.6, 0, 0.8), 1e-5)
+    expect.near(value_of "GammaToLinearSpace(float3(0.02, 0.5, 2))", float3(0.02 / 12.92, 0.21404, 2 ^ 2.2), 1e-4)
+  end)
+
+  it("read a picture of slices as a 3D texture or an array", function()
+    local slices = Texture { width = 2, height = 8, texel = function(uv) return floor(4 - 4 * uv.y) end }
+    local parts = {
+      properties = '_A ("", 3D) = "" {} _B ("", 2DArray) = "" {}',
+      above = "sampler3D _A; UNITY_DECLARE_TEX2DARRAY(_B);",
+    }
+    local expression =
+      "float3(tex3D(_A, 0.5).r, tex3D(_A, float3(0, 0, 0.875)).r, UNITY_SAMPLE_TEX2DARRAY(_B, float3(0, 0.99, 2)).r)"
+    expect.near(
+      value_of(expression, parts, nil, { properties = { _A = slices, _B = slices } }),
+      float3(1.5, 3, 2),
+      1e-4
+    )
+  end)
+
+  it("declare nothing that moonlit.unity lacks", function()
+    local unity, text = require "moonlit.unity", support.read "scripts/moonlit/unity/builtins.cginc"
+    local count = 0
+    for name in text:gmatch "\n%w+ ([%w_]+)%b();" do
+      expect.equal(type(rawget(unity, name)), "function", name)
+      count = count + 1
+    end
+    for list in text:gmatch "\n%w+ ([%w_, ]+);" do
+      for name in list:gmatch "[%w_]+" do
+        assert(name:lower() == "float" or require("moonlit.unity.variables")[name], name)
+        count = count + 1
+      end
+    end
+    assert(count > 90)
+  end)
+end)
+
 describe("entry points", function()
   it("are joined by semantics, in any letter case", function()
     local code =
@@ -443,6 +493,14 @@ describe("lights", function()
     end
   end)
 
+  it("are not given to a Vertex pass beside a ForwardBase one", function()
+    local parts = {
+      state = 'Tags { "LightMode" = "ForwardBase" }',
+      subshader = 'Pass { Tags { "LightMode" = "Vertex" } Lighting On }',
+    }
+    expect.near(value_of("_LightColor0", parts), float3(1))
+  end)
+
   it("are shadowed by a shader with a Fallback or a ShadowCaster pass, and by no other", function()
     local function lit_behind(text)
       local blocker = { mesh = Mesh.cube(), material = kit.load(text), position = float3(1, 0, 1), scale = 0.6 }
@@ -461,6 +519,8 @@ describe("lights", function()
     end
     expect.near(lit_behind(kit.fragment "return 1;"), 1)
     expect.near(lit_behind(kit.fragment("return 1;", { after = 'Fallback "Diffuse"' })), 0)
+    local forbidden = { subshader = 'Tags { "ForceNoShadowCasting" = "True" }', after = 'Fallback "Diffuse"' }
+    expect.near(lit_behind(kit.fragment("return 1;", forbidden)), 1)
     expect.near(lit_behind(kit.fragment("return 1;", caster "")), 0)
     expect.near(lit_behind(kit.fragment("return 1;", caster "clip(-1);")), 1)
   end)

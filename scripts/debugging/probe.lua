@@ -176,22 +176,18 @@ function probe.pixel(shown, size, options, x, y)
     end
   end
   for _, name in
-    ipairs(
-      top
-          and {
-            "object",
-            "triangle",
-            "pass",
-            "engine",
-            "inputs",
-            "inputs_name",
-            "steps",
-            "result",
-            "discarded",
-            "vertices",
-          }
-        or {}
-    )
+    ipairs(top and {
+      "object",
+      "triangle",
+      "pass",
+      "engine",
+      "inputs",
+      "inputs_name",
+      "steps",
+      "result",
+      "discarded",
+      "vertices",
+    } or {})
   do
     answer[name] = top[name]
   end

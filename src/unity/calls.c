@@ -80,34 +80,36 @@ static void note_out(Parser *parser, const Variable *parameter, const Expr *targ
 
 /* Then moonlit's own tex2D will do, where Unity's may be given a function. */
 static bool reads_stored_texture(const Function *function, Exprs arguments) {
-    if (function->item || !word_in("tex2D tex2Dgrad", function->name)) return false;
+    if (function->item || !word_in("tex2D tex2Dgrad", function->name) || !arguments.count) return false;
     const Variable *texture = arguments.at[0]->variable;
     return texture && texture->storage == STORAGE_UNIFORM && texture->initial->kind == EXPR_PROPERTY;
 }
 
-static Expr *call_of(Parser *parser, Function *function, Exprs arguments, Origin origin) {
-    bool has_effects = function->item && function->item->has_effects;
-    if (parser->item) parser->item->has_effects |= has_effects;
-    function->has_callers |= !parser->reads_glue;
-    Exprs passed = {0};
-    for (int k = 0; k < function->parameters.count; k++) {
-        const Variable *parameter = function->parameters.at[k];
-        if (k >= arguments.count && !parameter->initial)
+static Expr *argument_at(Parser *parser, const Function *function, Exprs arguments, int index, Origin origin) {
+    const Variable *parameter = function->parameters.at[index];
+    if (index >= arguments.count) {
+        if (!parameter->initial || parameter->is_out)
             import_fail(parser->import, origin, "'%s' needs more arguments", function->name);
-        Expr *argument = k >= arguments.count ? parameter->initial
-                         : parameter->is_out  ? arguments.at[k]
-                                              : passed_by_value(parser, function, arguments, k);
-        if (k >= arguments.count) note_uses_of(parser, argument);
-        if (parameter->is_out) note_out(parser, parameter, argument);
-        has_effects |= parameter->is_out;
-        APPEND(parser->import, passed, argument);
+        note_uses_of(parser, parameter->initial);
+        return parameter->initial;
     }
-    if (reads_stored_texture(function, passed))
-        return expr_apply(parser->import, function->name, function->result, origin, passed);
+    if (!parameter->is_out) return passed_by_value(parser, function, arguments, index);
+    note_out(parser, parameter, arguments.at[index]);
+    return arguments.at[index];
+}
+
+static Expr *call_of(Parser *parser, Function *function, Exprs arguments, Origin origin) {
+    Expr call = {EXPR_CALL, function->result, origin, .function = function};
+    for (int k = 0; k < function->parameters.count; k++)
+        APPEND(parser->import, call.arguments, argument_at(parser, function, arguments, k, origin));
+    if (reads_stored_texture(function, call.arguments))
+        return expr_apply(parser->import, function->name, function->result, origin, call.arguments);
+    bool changes_globals = function->item && function->item->has_effects;
+    if (parser->item) parser->item->has_effects |= changes_globals;
+    function->has_callers |= !parser->reads_glue;
     note_use(parser, function->item);
-    return expr_make(parser->import,
-                     (Expr){EXPR_CALL, function->result, origin, .arguments = passed, .function = function,
-                            .has_effects = has_effects || function->result.base == BASE_VOID});
+    call.has_effects = changes_globals || has_out_parameters(&call) || function->result.base == BASE_VOID;
+    return expr_make(parser->import, call);
 }
 
 /* A function takes the place of an intrinsic of its name, but not inside itself, nor for vectors if it takes scalars.

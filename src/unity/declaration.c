@@ -3,10 +3,11 @@
 
 enum { MAX_MEMBERS = 256, MAX_PARAMETERS = 64 };
 
-enum { IS_STATIC = 1, IS_CONST = 2, IS_UNIFORM = 4, IS_IN = 8, IS_OUT = 16, IS_FLAT = 32 };
+/* In the order of the first MODIFIERS. The rest make no difference here. */
+enum { IS_STATIC = 1, IS_CONST = 2, IS_IN = 4, IS_OUT = 8 };
 
-static const char MODIFIERS[] = "static const uniform in out nointerpolation inout noperspective "
-                                "inline extern volatile precise linear centroid row_major column_major shared";
+static const char MODIFIERS[] = "static const in out inout uniform nointerpolation noperspective inline extern "
+                                "volatile precise linear centroid row_major column_major shared";
 
 static const struct {
     const char *types, *what;
@@ -75,13 +76,10 @@ static int modifiers(Parser *parser) {
     int found = 0;
     while (is_among(parser->cursor.at, MODIFIERS) && cursor_peek(&parser->cursor, 1)->kind == TOKEN_NAME) {
         const Token *word = cursor_next(&parser->cursor);
-        found |= token_is(word, "inout")           ? IS_IN | IS_OUT
-                 : token_is(word, "noperspective") ? IS_FLAT
-                                                   : 1 << word_index(MODIFIERS, word->text);
-        if (found & IS_FLAT)
+        found |= token_is(word, "inout") ? IS_IN | IS_OUT : 1 << word_index(MODIFIERS, word->text);
+        if (is_among(word, "nointerpolation noperspective"))
             import_notice(parser->import, word->origin, "'%s' is ignored: every value is interpolated with perspective",
                           word->text);
-        found &= ~IS_FLAT;
     }
     return found;
 }

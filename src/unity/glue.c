@@ -51,6 +51,11 @@ static const char *plain_semantic(Import *import, const char *written) {
     return word_in(others, upper) ? word_at(import, plain, word_index(others, upper)) : upper;
 }
 
+Leaf parameter_leaf(const Variable *parameter, const char *path) {
+    return (Leaf){
+        path, parameter->name, parameter->semantic, parameter->type, parameter->origin, .parameter = parameter};
+}
+
 void add_leaves(Import *import, Leaves *leaves, Leaf whole) {
     import_spend(import, whole.origin, 1);
     if (!whole.type.record) {
@@ -105,9 +110,7 @@ static const char *mesh_value(Glue *glue, const Function *function, const Leaf *
 const char *glue_mesh_input(Glue *glue, const Function *function, const Variable *parameter) {
     Leaves leaves = {0};
     Strings values = {0};
-    add_leaves(
-        glue->import, &leaves,
-        (Leaf){"", parameter->name, parameter->semantic, parameter->type, parameter->origin, .parameter = parameter});
+    add_leaves(glue->import, &leaves, parameter_leaf(parameter, ""));
     EACH (leaf, leaves) APPEND(glue->import, values, mesh_value(glue, function, leaf));
     const char *list = text_join(glue->import, values, ", ");
     return parameter->type.record ? text_of(glue->import, "(%s){%s}", parameter->type.record->name, list) : list;

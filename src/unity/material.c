@@ -53,7 +53,7 @@ static const PlannedPass *choose_caster(const Material *m) {
 /* As a material does with its first pass, if that is opaque. */
 static bool casts_by_default(const Material *m) {
     const PlannedPass *caster = m->caster;
-    if (caster != m->plan.passes.at || m->queue >= FIRST_LATE_QUEUE) return false;
+    if (!caster || caster != m->plan.passes.at || m->queue >= FIRST_LATE_QUEUE) return false;
     const Block *block = caster->source->block;
     return !program_of(m, caster)->surface.blend && !block_blends(block) && !block_command(block, "ColorMask") &&
            !block_command(block, "Comp") && (!block_command(block, "ZWrite") || block_says(block, "ZWrite", "On"));

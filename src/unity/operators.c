@@ -85,9 +85,9 @@ static Expr *integer_operation(Import *import, const char *op, Type type, Expr *
 static Expr *float_operation(Import *import, const char *op, Type type, Expr *a, Expr *b) {
     if (!strchr("+-*/%", op[0]))
         import_fail(import, a->origin, "'%s' takes integers, but got a %s", op, type_name(import, type));
-    Expr *result = op[0] == '%'                                               ? helper(import, "fmod", type, a, b)
-                   : op[0] == '*' && is_matrix(a->type) && is_matrix(b->type) ? helper(import, "hlsl.times", type, a, b)
-                                                                              : expr_lua_binary(import, op, type, a, b);
+    bool multiplies_matrices = op[0] == '*' && is_matrix(a->type) && is_matrix(b->type);
+    const char *function = multiplies_matrices ? "hlsl.times" : op[0] == '%' ? "fmod" : NULL;
+    Expr *result = function ? helper(import, function, type, a, b) : expr_lua_binary(import, op, type, a, b);
     if (is_matrix(type) && !is_square(type)) {
         result->type = (Type){BASE_FLOAT, 4, 4}; /* so that its padding is cleared again */
         return expr_convert(import, result, type);

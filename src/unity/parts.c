@@ -108,30 +108,39 @@ Expr *expr_construct(Import *import, Type type, Exprs arguments, Origin origin) 
     return expr_apply(import, is_padded ? "hlsl.matrix" : constructor_name(import, type), type, origin, parts);
 }
 
+static Expr *part_at(Import *import, Expr *whole, int index) {
+    const Struct *record = whole->type.record;
+    return record ? expr_field(import, whole, record->members.at[index].name)
+                  : expr_index(import, whole, whole_number(import, index, whole));
+}
+
 /* Braces mean nothing inside an initializer, so its values wait on a stack, last first, and are split as needed. */
-static Expr *next_value(Import *import, Exprs *values, Type wanted, int room, Origin origin) {
+static Expr *next_value(Import *import, Exprs *values, int room, Origin origin) {
     while (values->count) {
         Expr *value = values->at[--values->count];
         Type type = value->type;
-        if (type_equals(type, wanted) && type_size(type) <= room) return value;
         if (!is_aggregate(type) && type_size(type) <= room) return value;
-        int parts = type.record ? parts_in(type) : index_count(type);
-        for (int k = parts - 1; k >= 0; k--)
-            APPEND(import, *values,
-                   type.base == BASE_STRUCT ? expr_field(import, value, type.record->members.at[k].name)
-                                            : expr_index(import, value, whole_number(import, k, value)));
+        for (int k = (type.record ? parts_in(type) : index_count(type)) - 1; k >= 0; k--)
+            APPEND(import, *values, part_at(import, value, k));
     }
     import_fail(import, origin, "the initializer has too few values");
 }
 
-static Expr *take(Import *import, Type type, Exprs *values, Origin origin) {
+static Expr *take_numbers(Import *import, Type type, Exprs *values, Origin origin) {
     Exprs parts = {0};
-    if (values->count && type_equals(values->at[values->count - 1]->type, type)) return values->at[--values->count];
-    if (!is_aggregate(type)) {
-        for (int room = type_size(type); room > 0; room -= type_size(parts.at[parts.count - 1]->type))
-            APPEND(import, parts, next_value(import, values, type, room, origin));
-        return is_numeric(type) ? expr_construct(import, type, parts, origin) : expr_convert(import, parts.at[0], type);
+    for (int room = type_size(type); room > 0;) {
+        Expr *value = next_value(import, values, room, origin);
+        APPEND(import, parts, value);
+        room -= type_size(value->type);
     }
+    return expr_construct(import, type, parts, origin);
+}
+
+static Expr *take(Import *import, Type type, Exprs *values, Origin origin) {
+    if (values->count && type_equals(values->at[values->count - 1]->type, type)) return values->at[--values->count];
+    if (is_numeric(type)) return take_numbers(import, type, values, origin);
+    if (!is_aggregate(type)) return expr_convert(import, next_value(import, values, 1, origin), type);
+    Exprs parts = {0};
     bool is_open = type.base == BASE_ARRAY && !type.length;
     for (int k = 0; is_open ? values->count > 0 : k < parts_in(type); k++) {
         Type part = part_type(type, k);

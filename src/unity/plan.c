@@ -40,21 +40,30 @@ static void check_fixed_function(Import *import, const LabPass *pass) {
         import_fail(import, pass->origin, "fixed-function passes are not supported; this one needs a CGPROGRAM");
 }
 
-static PlannedPass planned(Import *import, const LabPass *pass) {
+/* Unity lights by the vertex only where a shader offers nothing better. */
+static bool is_outdone(const Plan *plan, const LabPass *pass) {
+    EACH (other, plan->subshader->passes)
+        if (other->kind == PASS_SURFACE || block_tag_in(other->block, "LightMode", "ForwardBase"))
+            return block_tag_in(pass->block, "LightMode", "Vertex");
+    return false;
+}
+
+static PlannedPass planned(Import *import, const Plan *plan, const LabPass *pass) {
     static const Role roles[] = {ROLE_BASE, ROLE_ADD, ROLE_SHADOW, ROLE_PLAIN, ROLE_PLAIN, ROLE_PLAIN};
-    const Tag *mode = block_tag(pass->block, "LightMode");
     if (pass->kind == PASS_SURFACE) return (PlannedPass){pass, ROLE_SURFACE};
-    int known = word_index_any_case("ForwardBase ForwardAdd ShadowCaster Always Vertex SRPDefaultUnlit",
-                                    mode ? mode->value : "Always");
-    if (known >= 0) check_fixed_function(import, pass);
-    if (known < 0 && !block_tag_in(pass->block, "LightMode", OTHER_RENDERERS))
-        import_notice(import, mode->origin, "Unity has no LightMode '%s', so this pass is not drawn", mode->value);
-    return (PlannedPass){pass, known < 0 ? ROLE_PLAIN : roles[known], .is_skipped = known < 0};
+    const Tag *tag = block_tag(pass->block, "LightMode");
+    const char *mode = tag && *tag->value ? tag->value : "Always";
+    int known = word_index_any_case("ForwardBase ForwardAdd ShadowCaster Always Vertex SRPDefaultUnlit", mode);
+    if (known < 0 && word_index_any_case(OTHER_RENDERERS, mode) < 0)
+        import_notice(import, pass->origin, "Unity has no LightMode '%s', so this pass is not drawn", mode);
+    if (known < 0 || is_outdone(plan, pass)) return (PlannedPass){pass, ROLE_PLAIN, .is_skipped = true};
+    check_fixed_function(import, pass);
+    return (PlannedPass){pass, roles[known]};
 }
 
 static void add_pass(Import *import, Plan *plan, const LabPass *pass, int grabs) {
     if (plan->passes.count == MAX_PASSES) import_refuse_size(import, pass->origin, "passes", MAX_PASSES);
-    APPEND(import, plan->passes, planned(import, pass));
+    APPEND(import, plan->passes, planned(import, plan, pass));
     plan->passes.at[plan->passes.count - 1].grabs = grabs;
 }
 

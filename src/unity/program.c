@@ -26,19 +26,15 @@ static Spans texts_of(const Request *request) {
     return texts;
 }
 
-static void refuse_other_stages(Import *import, const Preprocessor *pp) {
-    EACH (pragma, pp->pragmas) {
-        const char *word = pragma->words.at[0];
-        if (word_in("geometry hull domain kernel", word))
-            import_fail(import, pragma->origin, "%s shaders (#pragma %s) are not supported",
-                        word_in("hull domain", word) ? "tessellation"
-                        : text_is(word, "kernel")    ? "compute"
-                                                     : word,
-                        word);
-        EACH (option, pragma->words)
-            if (text_is(word, "surface") && text_starts(*option, "tessellate:"))
-                import_fail(import, pragma->origin, "tessellation (%s) is not supported", *option);
-    }
+static void refuse_other_stages(Import *import, const Pragma *pragma) {
+    const char *word = pragma->words.at[0];
+    int stage = word_index("geometry hull domain kernel", word);
+    if (stage >= 0)
+        import_fail(import, pragma->origin, "%s shaders (#pragma %s) are not supported",
+                    word_at(import, "geometry tessellation tessellation compute", stage), word);
+    EACH (option, pragma->words)
+        if (text_is(word, "surface") && text_starts(*option, "tessellate:"))
+            import_fail(import, pragma->origin, "tessellation (%s) is not supported", *option);
 }
 
 static const char *condition_for(Import *import, const Keywords *keywords) {
@@ -56,7 +52,7 @@ static void preprocess_all(Compilation *c) {
     Spans texts = texts_of(request);
     EACH (text, texts) preprocess(&c->pp, *text);
     APPEND(request->import, c->pp.output, (Token){TOKEN_END, .text = "", .origin = request->pass->program.end->origin});
-    refuse_other_stages(request->import, &c->pp);
+    EACH (pragma, c->pp.pragmas) refuse_other_stages(request->import, pragma);
 }
 
 static bool reads_depth(Import *import, const Function *function) {

@@ -71,6 +71,7 @@ typedef struct {
 
 typedef ARRAY(Leaf) Leaves;
 
+Leaf parameter_leaf(const Variable *parameter, const char *path);
 void add_leaves(Import *import, Leaves *leaves, Leaf whole);
 
 /* HLSL for a value as another type. What a vector lacks comes from (0, 0, 0, 1). */

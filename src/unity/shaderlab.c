@@ -31,6 +31,8 @@ static const Form COMMANDS[] = {
     {"Color", 1},
 };
 
+static const char PASS_WORDS[] = "Pass GrabPass UsePass CGPROGRAM HLSLPROGRAM"; /* by PassKind */
+
 static const char STENCIL_COMMANDS[] = "Ref ReadMask WriteMask Comp Pass Fail ZFail CompFront PassFront FailFront "
                                        "ZFailFront CompBack PassBack FailBack ZFailBack";
 
@@ -227,10 +229,7 @@ static void pass_body(Cursor *c, LabPass *pass) {
 }
 
 static LabPass pass(Cursor *c, const Block *outer, Remarks *pending) {
-    PassKind kind = sees(c, "Pass")       ? PASS_OWN
-                    : sees(c, "GrabPass") ? PASS_GRAB
-                    : sees(c, "UsePass")  ? PASS_USED
-                                          : PASS_SURFACE;
+    PassKind kind = (PassKind)MIN(word_index_any_case(PASS_WORDS, c->at->text), PASS_SURFACE);
     LabPass read = {kind, c->at->origin, .block = MAKE(c->import, Block, outer), .remarks = *pending};
     *pending = (Remarks){0};
     if (kind == PASS_SURFACE) {
@@ -254,7 +253,7 @@ static SubShader subshader(Cursor *c, const Block *outer, Remarks *remarks) {
     Remarks pending = {0};
     for (Origin opening = cursor_expect(c, "{")->origin; goes_on(c, opening);) {
         check_room(c, read.passes.count);
-        if (sees(c, "Pass GrabPass UsePass CGPROGRAM HLSLPROGRAM"))
+        if (sees(c, PASS_WORDS))
             APPEND(c->import, read.passes, pass(c, read.block, &pending));
         else if (accept(c, "Name"))
             string(c);

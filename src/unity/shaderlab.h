@@ -55,7 +55,7 @@ typedef struct Block {
     ARRAY(Span) includes;
 } Block;
 
-typedef enum { PASS_OWN, PASS_SURFACE, PASS_GRAB, PASS_USED } PassKind;
+typedef enum { PASS_OWN, PASS_GRAB, PASS_USED, PASS_SURFACE } PassKind;
 
 typedef struct {
     PassKind kind;

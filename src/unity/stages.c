@@ -3,6 +3,8 @@
 
 #include "unity/flow.h"
 
+static const char RESULT[] = "returned"; /* stands for a name where a function's result needs one */
+
 /* What the vertex function gives: its one struct, or else a struct of all its outputs. */
 typedef struct {
     const char *type;
@@ -25,11 +27,9 @@ static Leaves outputs_of(Glue *glue, const Function *function) {
     Leaves outputs = {0};
     if (function->result.base != BASE_VOID)
         APPEND(glue->import, outputs,
-               (Leaf){"returned", function->name, function->semantic, function->result, glue->origin});
+               (Leaf){RESULT, function->name, function->semantic, function->result, glue->origin});
     EACH (each, function->parameters)
-        if ((*each)->is_out)
-            APPEND(glue->import, outputs,
-                   (Leaf){(*each)->name, (*each)->name, (*each)->semantic, (*each)->type, (*each)->origin});
+        if ((*each)->is_out) APPEND(glue->import, outputs, parameter_leaf(*each, (*each)->name));
     return outputs;
 }
 
@@ -68,8 +68,8 @@ static Varyings glue_vertex(Glue *glue) {
     const Function *vertex = entry_point(glue, "vertex");
     Leaves outputs = outputs_of(glue, vertex);
     Varyings varyings = declare_varyings(glue, outputs);
-    const Leaf *position = leaf_with(varyings.leaves, "POSITION0"),
-               *lit = leaf_with(varyings.leaves, "WORLD_POSITION0");
+    const Leaf *position = leaf_with(varyings.leaves, "POSITION0");
+    const Leaf *lit = leaf_with(varyings.leaves, "WORLD_POSITION0");
     if (!position)
         import_fail(glue->import, glue->origin, "'%s' must give a position, with the semantic SV_POSITION",
                     vertex->name);
@@ -94,42 +94,54 @@ static const char *interpolated(Glue *glue, const Leaf *wanted, const Leaf *give
     return glue_resized(glue->import, value, given->type, wanted->type);
 }
 
-/* NULL where the function never reads it. */
-static const char *fragment_input(Glue *glue, const Function *fragment, const Varyings *varyings, const Leaf *leaf,
-                                  bool is_shared) {
-    Import *import = glue->import;
-    if (text_is(leaf->semantic, "WORLD_POSITION0") && !is_shared && leaf_with(varyings->leaves, leaf->semantic))
-        return interpolated(glue, leaf, leaf_with(varyings->leaves, leaf->semantic));
-    if (leaf->member && !(fragment->item && flow_touches(import, fragment->item, leaf->member, false))) return NULL;
-    if (system_value(import, leaf)) return system_value(import, leaf);
-    if (is_shared) return is_integral(leaf->type) && is_scalar(leaf->type) ? interpolated(glue, leaf, leaf) : NULL;
-    const Leaf *given = *leaf->semantic ? leaf_with(varyings->leaves, leaf->semantic) : NULL;
-    EACH (other, varyings->leaves)
-        if (!given && !*leaf->semantic && text_is(other->name, leaf->name)) given = other;
-    if (given) return interpolated(glue, leaf, given);
-    if (!leaf->member && !flow_is_read_in(import, fragment->body, leaf->parameter, NULL))
-        return text_of(import, "(%s)0", type_name(import, leaf->type));
-    import_fail(import, leaf->origin,
+/* The fragment function, and what it is joined to. */
+typedef struct {
+    Glue *glue;
+    const Function *function;
+    const Varyings *varyings;
+} Fragment;
+
+/* The macros for shadows name their coordinates by themselves. */
+static bool is_read(const Fragment *f, const Leaf *leaf) {
+    Import *import = f->glue->import;
+    if (!leaf->member) return flow_is_read_in(import, f->function->body, leaf->parameter, NULL);
+    if (text_is(leaf->semantic, "WORLD_POSITION0")) return leaf_with(f->varyings->leaves, leaf->semantic);
+    return f->function->item && flow_touches(import, f->function->item, leaf->member, false);
+}
+
+/* Cg went by the name where there was no semantic. */
+static const Leaf *source_of(const Fragment *f, const Leaf *leaf) {
+    EACH (given, f->varyings->leaves)
+        if (*leaf->semantic ? text_is(given->semantic, leaf->semantic) : text_is(given->name, leaf->name)) return given;
+    import_fail(f->glue->import, leaf->origin,
                 "the vertex function gives nothing with the semantic of '%s', or that is not supported", leaf->name);
 }
 
-static const char *fragment_argument(Glue *glue, const Function *fragment, const Varyings *varyings,
-                                     const Variable *parameter) {
-    Import *import = glue->import;
-    bool is_shared =
-        parameter->is_in && parameter->type.record && text_is(parameter->type.record->name, varyings->type);
-    const char *name = is_shared ? "i" : word_in("i pixel", parameter->name) ? "inputs" : parameter->name;
+/* NULL for what needs no setting: it is never read, or it is in the very struct that the vertex function gave. */
+static const char *fragment_input(const Fragment *f, const Leaf *leaf, bool is_shared) {
+    if (!is_read(f, leaf)) return NULL;
+    const char *value = system_value(f->glue->import, leaf);
+    if (value || (is_shared && !(is_integral(leaf->type) && is_scalar(leaf->type)))) return value;
+    return interpolated(f->glue, leaf, is_shared ? leaf : source_of(f, leaf));
+}
+
+static const char *loose_argument(const Fragment *f, Leaves leaves, Type type) {
+    const char *value = leaves.count ? fragment_input(f, leaves.at, false) : NULL;
+    return value ? value : text_of(f->glue->import, "(%s)0", type_name(f->glue->import, type));
+}
+
+static const char *fragment_argument(const Fragment *f, const Variable *parameter) {
+    Import *import = f->glue->import;
+    Type type = parameter->type;
     Leaves leaves = {0};
-    if (parameter->is_in)
-        add_leaves(import, &leaves,
-                   (Leaf){"", parameter->name, parameter->semantic, parameter->type, parameter->origin,
-                          .parameter = parameter});
-    if (!parameter->is_out && !parameter->type.record)
-        return fragment_input(glue, fragment, varyings, leaves.at, false);
-    if (!is_shared) glue_say(glue, "%s;", declared(import, parameter->type, name));
+    if (parameter->is_in) add_leaves(import, &leaves, parameter_leaf(parameter, ""));
+    if (!parameter->is_out && !type.record) return loose_argument(f, leaves, type);
+    bool is_shared = parameter->is_in && type.record && text_is(type.record->name, f->varyings->type);
+    const char *name = is_shared ? "i" : word_in("i pixel", parameter->name) ? "inputs" : parameter->name;
+    if (!is_shared) glue_say(f->glue, "%s;", declared(import, type, name));
     EACH (leaf, leaves) {
-        const char *value = fragment_input(glue, fragment, varyings, leaf, is_shared);
-        if (value) glue_say(glue, "%s%s = %s;", name, leaf->path, value);
+        const char *value = fragment_input(f, leaf, is_shared);
+        if (value) glue_say(f->glue, "%s%s = %s;", name, leaf->path, value);
     }
     return name;
 }
@@ -150,13 +162,13 @@ static void glue_fragment(Glue *glue, const Varyings *varyings) {
     Strings arguments = {0};
     glue_say(glue, "float4 fragment(%s i, unity_Pixel pixel) {", varyings->type);
     EACH (parameter, fragment->parameters)
-        APPEND(import, arguments, fragment_argument(glue, fragment, varyings, *parameter));
+        APPEND(import, arguments, fragment_argument(&(Fragment){glue, fragment, varyings}, *parameter));
     const char *call = text_of(import, "%s(%s)", fragment->name, text_join(import, arguments, ", "));
-    bool is_returned = color && text_starts(color->path, "returned");
-    const char *value = !color        ? "0"
-                        : is_returned ? text_of(import, "%s%s", call, color->path + strlen("returned"))
-                                      : color->path;
-    if (!is_returned) glue_say(glue, "%s;", call);
+    const char *value = color ? color->path : "0";
+    if (text_starts(value, RESULT))
+        value = text_of(import, "%s%s", call, value + strlen(RESULT));
+    else
+        glue_say(glue, "%s;", call);
     glue_say(glue, "return %s; }", color ? glue_color(import, value, color->type) : value);
     glue_finish(glue);
 }

@@ -49,21 +49,21 @@ bool block_says(const Block *block, const char *command, const char *words) {
 
 bool block_blends(const Block *block) { return block_command(block, "Blend") && !block_says(block, "Blend", "Off"); }
 
+/* As in "Transparent-1", or a number alone. */
 int block_queue(Import *import, const Block *block) {
-    static const int queues[] = {1000, 2000, 2450, 3000, 4000};
+    enum { GEOMETRY = 2000, FARTHEST_OFFSET = 100000 };
+    static const int queues[] = {1000, GEOMETRY, 2450, 3000, 4000};
     const Tag *tag = block_tag(block, "Queue");
-    if (!tag) return queues[1];
-    const char *text = tag->value + strspn(tag->value, " "), *offset = text + strcspn(text, " +-0123456789");
-    int named = word_index_any_case("Background Geometry AlphaTest Transparent Overlay",
-                                    text_cut(import, text, (size_t)(offset - text)));
-    if (named < 0 && offset > text)
-        import_notice(import, tag->origin, "there is no queue '%s', so Geometry is used", text);
-    offset += strspn(offset, " ");
-    long size = strtol(offset + (*offset == '+' || *offset == '-'), NULL, 10);
-    return (named >= 0                ? queues[named]
-            : offset > text || !*text ? queues[1]
-                                      : 0) +
-           (*offset == '-' ? -1 : 1) * (int)MAX(MIN(size, 100000), 0);
+    const char *text = tag ? tag->value + strspn(tag->value, " ") : "";
+    if (!*text) return GEOMETRY;
+    const char *name = text_cut(import, text, strcspn(text, " +-0123456789"));
+    int named = word_index_any_case("Background Geometry AlphaTest Transparent Overlay", name);
+    if (named < 0 && *name) {
+        import_notice(import, tag->origin, "there is no queue '%s', so Geometry is used", name);
+        return GEOMETRY;
+    }
+    int offset = (int)MIN(strtol(text + strcspn(text, "0123456789"), NULL, 10), FARTHEST_OFFSET);
+    return (named < 0 ? 0 : queues[named]) + (strchr(text, '-') ? -offset : offset);
 }
 
 /* A setting that names no property is left to a script, which there is none of. */
@@ -87,9 +87,8 @@ static const char *number(State *s, const Setting *setting) {
     if (setting->is_property) {
         const char *value = lua_field(s->import, "p", setting->text);
         s->reads_p = true;
-        return property_toggle(shader_property(s->import, s->shader, setting->text))
-                   ? text_of(s->import, "(%s and 1 or 0)", value)
-                   : value;
+        bool is_boolean = property_toggle(shader_property(s->import, s->shader, setting->text));
+        return is_boolean ? text_of(s->import, "(%s and 1 or 0)", value) : value;
     }
     char *end;
     double value = strtod(setting->text, &end);

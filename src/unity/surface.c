@@ -97,10 +97,9 @@ static const char *coordinates(const Surface *s, const Member *member) {
     int set = member->name[2] >= '2' && member->name[2] <= '4' ? member->name[2] - '1' : 0;
     const char *texture = member->name + (set ? 3 : 2), *uv = text_of(s->import, "at.TEXCOORD%d", set);
     const Property *property = shader_property(s->import, s->glue->parser->shader, texture);
-    if (!property || property->kind != PROPERTY_TEXTURE)
-        return s->vertex && sets(s, s->vertex, member)
-                   ? NULL
-                   : glue_resized(s->import, uv, vector_type(BASE_FLOAT, 4), member->type);
+    bool has_texture = property && property->kind == PROPERTY_TEXTURE;
+    if (!has_texture && s->vertex && sets(s, s->vertex, member)) return NULL;
+    if (!has_texture) return glue_resized(s->import, uv, vector_type(BASE_FLOAT, 4), member->type);
     declare_if_missing(s, "float4", text_of(s->import, "%s_ST", texture));
     return glue_resized(s->import, text_of(s->import, "transform_tex(%s, %s_ST)", uv, texture),
                         vector_type(BASE_FLOAT, 2), member->type);
@@ -130,9 +129,9 @@ static const char *input_value(const Surface *s, const Member *member) {
     if (text_is(semantic, "VFACE")) return text_of(s->import, "(%s)at.VFACE", type);
     if (text_is(semantic, "SV_ISFRONTFACE")) return text_of(s->import, "(%s)(at.VFACE > 0)", type);
     const char *uv = coordinates(s, member);
-    return uv                                             ? uv
-           : s->vertex && s->vertex->parameters.count > 1 ? text_of(s->import, "custom.%s", member->name)
-                                                          : text_of(s->import, "(%s)0", type);
+    if (uv) return uv;
+    bool has_custom = s->vertex && s->vertex->parameters.count > 1;
+    return has_custom ? text_of(s->import, "custom.%s", member->name) : text_of(s->import, "(%s)0", type);
 }
 
 static void run_surface(const Surface *s) {
@@ -153,6 +152,16 @@ static void run_surface(const Surface *s) {
     if (is_premultiplied(s) && is_standard(s)) glue_say(glue, "PreMultiplyAlpha(o);");
 }
 
+/* A model that takes a UnityGI has added the ambient light itself. */
+static void add_own_light(const Surface *s, bool takes_gi) {
+    bool adds_ambient = !takes_gi && !option(s, "noambient") && struct_member(s->output.record, "Albedo");
+    bool emits =
+        sets(s, s->surface, struct_member(s->output.record, "Emission")) || s->surface->parameters.at[1]->is_replaced;
+    if (adds_ambient || emits)
+        glue_say(s->glue, "if (at.isBase) c.rgb += %s%s%s;", adds_ambient ? "o.Albedo * at.ambient" : "",
+                 adds_ambient && emits ? " + " : "", emits ? "o.Emission" : "");
+}
+
 /* A lighting function takes the light as a UnityGI, or in the older way as a direction and an attenuation. */
 static void run_lighting(const Surface *s) {
     Glue *glue = s->glue;
@@ -161,20 +170,14 @@ static void run_lighting(const Surface *s) {
     bool takes_gi = false;
     for (; count < lighting->parameters.count && !lighting->parameters.at[count]->initial; count++)
         takes_gi |= count > 0 && lighting->parameters.at[count]->type.record;
-    const char *view = count < (takes_gi ? 3 : 4) ? ""
-                       : option(s, "halfasview")  ? "normalize(at.viewDir + at.lightDir), "
-                                                  : "at.viewDir, ";
+    const char *view = option(s, "halfasview") ? "normalize(at.viewDir + at.lightDir), " : "at.viewDir, ";
+    if (count < (takes_gi ? 3 : 4)) view = "";
     if (takes_gi) glue_say(glue, "if (at.isBase) %s_GI(o, at.giInput, at.gi);", lighting->name);
     if (takes_gi && option(s, "noambient")) glue_say(glue, "at.gi.indirect = (UnityIndirect)0;");
     const char *call =
         text_of(s->import, takes_gi ? "%s(o, %sat.gi)" : "%s(o, at.lightDir, %sat.atten)", lighting->name, view);
     glue_say(glue, "float4 c = %s;", glue_color(s->import, call, lighting->result));
-    bool adds_ambient = !takes_gi && !option(s, "noambient") && struct_member(s->output.record, "Albedo");
-    bool emits =
-        sets(s, s->surface, struct_member(s->output.record, "Emission")) || s->surface->parameters.at[1]->is_replaced;
-    if (adds_ambient || emits)
-        glue_say(glue, "if (at.isBase) c.rgb += %s%s%s;", adds_ambient ? "o.Albedo * at.ambient" : "",
-                 adds_ambient && emits ? " + " : "", emits ? "o.Emission" : "");
+    add_own_light(s, takes_gi);
 }
 
 static void read_signature(Surface *s) {

@@ -133,6 +133,12 @@ typedef struct Function {
     struct Function *overload;
 } Function;
 
+static inline bool has_out_parameters(const Expr *e) {
+    for (int k = 0; e->kind == EXPR_CALL && k < e->function->parameters.count; k++)
+        if (e->function->parameters.at[k]->is_out) return true;
+    return false;
+}
+
 /* Something at the top level. */
 struct Item {
     const char *name;

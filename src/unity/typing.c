@@ -65,10 +65,9 @@ static Expr *spelled(Import *import, Type type, double value, const char *text, 
 static double converted_value(double value, Base from, Base to) {
     if (to == BASE_FLOAT) return value;
     if (to == BASE_BOOL) return value != 0;
-    if (from == BASE_FLOAT)
-        return to == BASE_UINT ? fmin(fmax(trunc(value), 0), 0xffffffff)
-                               : fmin(fmax(trunc(value), -0x1p31), 0x7fffffff);
-    return to == BASE_UINT ? (value < 0 ? value + 0x1p32 : value) : value >= 0x1p31 ? value - 0x1p32 : value;
+    double least = to == BASE_UINT ? 0 : -0x1p31, most = least + 0x1p32 - 1;
+    if (from == BASE_FLOAT) return fmin(fmax(trunc(value), least), most);
+    return value < least ? value + 0x1p32 : value > most ? value - 0x1p32 : value;
 }
 
 static Expr *scalar_in_base(Import *import, Expr *e, Type to) {

@@ -59,13 +59,6 @@ static void store(Writer *writer, Expr *target, Expr *value) {
     write_assignment(writer, slot(writer, target), text, excuse_for(writer, target));
 }
 
-bool has_out_parameters(const Expr *e) {
-    if (e->kind != EXPR_CALL) return false;
-    EACH (parameter, e->function->parameters)
-        if ((*parameter)->is_out) return true;
-    return false;
-}
-
 const char *lua_call(Writer *writer, Expr *call) {
     Import *import = writer->import;
     const Function *function = call->function;
@@ -126,6 +119,8 @@ static void write_assign(Writer *writer, Expr *e) {
 
 const char *lua_after_effects(Writer *writer, Expr *e) {
     if (!is_first_time(writer, e)) return e->result ? e->result : "nil";
+    if (e->kind != EXPR_ASSIGN && !has_out_parameters(e))
+        return e->result = write_temporary(writer, "value", lua_of(writer, e));
     if (e->kind == EXPR_CALL) {
         e->result = write_temporary(writer, "result", NULL);
         write_call(writer, e, e->result, 0);

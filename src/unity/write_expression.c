@@ -34,9 +34,8 @@ Expr *resolved(Expr *e) {
 }
 
 static Lua number(Import *import, const Expr *e) {
-    const char *text = e->type.base == BASE_BOOL ? (e->value != 0 ? "true" : "false")
-                       : e->text                 ? e->text
-                                                 : lua_number(import, e->value);
+    if (e->type.base == BASE_BOOL) return (Lua){e->value != 0 ? "true" : "false", BINDS_LITERAL};
+    const char *text = e->text ? e->text : lua_number(import, e->value);
     return (Lua){text, text[0] == '-' ? BINDS_UNARY : BINDS_LITERAL};
 }
 
@@ -51,9 +50,9 @@ static bool is_number(const Expr *e, double value) { return e->kind == EXPR_NUMB
 static Expr *tested_boolean(const Expr *e) {
     const Expr *a = resolved(e->a);
     bool is_boolean = a->kind == EXPR_CHOICE && is_number(a->b, 1) && is_number(a->c, 0);
-    bool asks_if_on = is_number(e->b, 0)   ? word_in("~= >", e->text)
-                      : is_number(e->b, 1) ? text_is(e->text, "==")
-                                           : is_number(e->b, 0.5) && word_in("> >=", e->text);
+    bool asks_if_on = (is_number(e->b, 0) && word_in("~= >", e->text)) ||
+                      (is_number(e->b, 1) && text_is(e->text, "==")) ||
+                      (is_number(e->b, 0.5) && word_in("> >=", e->text));
     return is_boolean && asks_if_on ? a->a : NULL;
 }
 
@@ -117,7 +116,8 @@ const char *lua_position(Writer *writer, Expr *index, int count) {
     const Variable *counter = resolved(index)->variable;
     if (index->is_known || (counter && counter->bound > 0 && counter->bound <= count))
         return text_of(writer->import, "%s + 1", lua_within(writer, index, BINDS_SUM));
-    return applied(writer, "hlsl.index", text_of(writer->import, "%s, %d", lua_of(writer, index), count)).text;
+    const char *value = index->has_effects ? lua_after_effects(writer, index) : lua_of(writer, index);
+    return applied(writer, "hlsl.index", text_of(writer->import, "%s, %d", value, count)).text;
 }
 
 static Lua part(Writer *writer, Expr *e) {
@@ -129,12 +129,12 @@ static Lua part(Writer *writer, Expr *e) {
                        text_of(writer->import, "%s, %s", matrix, lua_list(writer, e->arguments)));
     }
     const char *base = lua_within(writer, whole, BINDS_PREFIX);
-    const char *text = e->kind == EXPR_INDEX ? text_of(writer->import, "%s[%s]", base,
-                                                       lua_position(writer, e->b, index_count(e->a->type)))
-                                             : lua_field(writer->import, base, e->text);
-    bool is_one_of_bools = type_equals(e->type, BOOL) && is_vector(e->a->type);
-    return is_one_of_bools ? (Lua){text_of(writer->import, "%s ~= 0", text), BINDS_COMPARISON}
-                           : (Lua){text, BINDS_PREFIX};
+    const char *place = e->kind == EXPR_INDEX ? lua_position(writer, e->b, index_count(e->a->type)) : NULL;
+    const char *text =
+        place ? text_of(writer->import, "%s[%s]", base, place) : lua_field(writer->import, base, e->text);
+    if (type_equals(e->type, BOOL) && is_vector(e->a->type))
+        return (Lua){text_of(writer->import, "%s ~= 0", text), BINDS_COMPARISON};
+    return (Lua){text, BINDS_PREFIX};
 }
 
 static Lua keyword(Writer *writer, const Keyword *of) {

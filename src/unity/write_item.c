@@ -111,6 +111,12 @@ static Page constant_page(Module *module, Item *item) {
     return writer.page;
 }
 
+static const char *lua_type_name(Import *import, Type type) {
+    if (type.element) return text_of(import, "%s[]", lua_type_name(import, *type.element));
+    if (!is_scalar(type)) return type_name(import, type);
+    return word_at(import, "boolean integer integer number", (int)type.base - BASE_BOOL);
+}
+
 /* Lua declares no structs, but its language server does. */
 static Page struct_page(Import *import, const Item *item) {
     Page page = {import, .origin = item->origin};
@@ -118,12 +124,7 @@ static Page struct_page(Import *import, const Item *item) {
     EACH (member, item->record->members) {
         EACH (remark, member->remarks.above)
             if (*remark) page_comment(&page, *remark);
-        Type type = member->type;
-        while (type.element) type = *type.element;
-        const char *name = !is_scalar(type)
-                               ? type_name(import, type)
-                               : word_at(import, "boolean integer integer number", (int)type.base - BASE_BOOL);
-        page_line(&page, "---@field %s %s%s%s%s", member->name, name, member->type.element ? "[]" : "",
+        page_line(&page, "---@field %s %s%s%s", member->name, lua_type_name(import, member->type),
                   member->semantic ? " " : "", member->semantic ? member->semantic : "");
         page_aside(&page, member->remarks.beside);
     }
@@ -196,9 +197,8 @@ static const char *plain_callee(Module *module, const Function *glue, const Page
     const Expr *call = glue->body->first->value;
     if (written->lines.count != 3 || !call || call->kind != EXPR_CALL || !call->function->item) return NULL;
     const char *name = call->function->item->definition->lua;
-    return text_is(written->lines.at[1].code, text_of(module->import, "return %s%s", name, written->lines.at[0].code))
-               ? name
-               : NULL;
+    const char *handing_on = text_of(module->import, "return %s%s", name, written->lines.at[0].code);
+    return text_is(written->lines.at[1].code, handing_on) ? name : NULL;
 }
 
 void write_glue(Module *module, Page *page, Function *glue) {

@@ -102,8 +102,12 @@ static bool write_trip(Writer *writer, const Stmt *loop, bool is_followed) {
     writer->breaks = &breaks;
     writer->continues = &continues;
     if (is_fenced) page_open(&writer->page, "do");
-    is_fenced ? write_scope(writer, loop->body) : (void)write_block(writer, loop->body);
-    if (is_fenced) page_close(&writer->page, "end");
+    int outer = writer->scope.count;
+    write_block(writer, loop->body);
+    if (is_fenced) {
+        page_close(&writer->page, "end");
+        writer->scope.count = outer;
+    }
     if (continues.label) page_line(&writer->page, "::continue::");
     writer->breaks = outer_breaks;
     writer->continues = outer_continues;

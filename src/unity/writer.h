@@ -83,11 +83,10 @@ Expr *resolved(Expr *e);
 
 void write_effects(Writer *writer, Expr *e);
 
-/* Writes an assignment or a call once, and gives what then holds its value. */
+/* Writes the effects of an expression once, and gives what then holds its value. */
 const char *lua_after_effects(Writer *writer, Expr *e);
 const char *lua_call(Writer *writer, Expr *call);
 const char *write_temporary(Writer *writer, const char *base, const char *value);
-bool has_out_parameters(const Expr *e);
 
 /* write_statement.c */
 
