@@ -156,7 +156,7 @@ describe("the shader's own lines and names", function()
 
   for _, case in ipairs {
     { "float a = 1\n\nreturn a;", "2: expected ';' before 'return'" },
-    { "\nreturn colour;", "3: 'colour' is not declared" },
+    { "float color = 1;\nreturn colour;", "3: 'colour' is not declared; did you mean 'color'?" },
     { "\nreturn _A;", "3: '_A' is a property, but the program must declare it too" },
     { "float2 a = 1;\nreturn a;", "3: a float2 cannot be converted to a float4" },
     { "\nreturn float4(1, 2, 3);", "3: float4 takes 4 components, but got 3" },
@@ -167,7 +167,7 @@ describe("the shader's own lines and names", function()
     { "const float a = 1;\na = 2; return a;", "3: 'a' is const" },
     { "float a[2];\nreturn a[2];", "3: a float[2] has no element 2" },
     { "\nreturn unity_ProbeVolumeParams;", "3: Unity's 'unity_ProbeVolumeParams' is not supported" },
-    { "\nreturn 1；", "3: expected ';', but found a character that is not ASCII" },
+    { "\nreturn 1；", "3: expected ';', but found a character that is not printable ASCII" },
     { "return frag(pixel);", "2: 'frag' calls itself" },
     { "\n#if 1\nreturn 1;", "3: this #if has no #endif" },
     { "\n/* return 1;", "3: this comment has no closing */" },

@@ -156,6 +156,15 @@ local CASES = {
     -2,
   },
 
+  { "sign gives an int", "return float3(sign(F - 3) / 2, sign(float2(-2, F + 2)) * 0.5);", 0, -0.5, 0.5 },
+  {
+    "an int beside a uint becomes one",
+    "uint u = 10; int n = -3 + Z; return float3(u + n, n < u, (n + u) / 2);",
+    7,
+    0,
+    3,
+  },
+
   -- Matrices.
   {
     "a matrix is filled and indexed by rows",
@@ -341,6 +350,16 @@ local CASES = {
     20,
     above = "static const float START = 10, TWICE = START * 2; static float total = START; float count() { static int calls = 0; total += 1; return ++calls; }",
   },
+
+  {
+    "elements are swapped through inout",
+    "float a[3] = {3, 1, 2 + F}; sort(a); return float3(a[0], a[1], a[2]);",
+    1,
+    2,
+    3,
+    above = "void swap(inout float x, inout float y) { float t = x; x = y; y = t; } void sort(inout float a[3]) { for (int i = 0; i < 3; i++) for (int j = 0; j < 2 - i; j++) if (a[j] > a[j + 1]) swap(a[j], a[j + 1]); }",
+  },
+  { "a name may be in its own initializer", "float3 v = (float3)v; Float w = 2 + F; return v * 0 + w;", 2, 2, 2 },
 
   -- Order.
   {

@@ -5,6 +5,7 @@ local errors = require "core.errors"
 local files = require "core.files"
 local paths = require "core.paths"
 local relocate = require "core.relocate"
+local spelling = require "core.spelling"
 
 local shader = {}
 
@@ -114,6 +115,21 @@ local function unplaced(find)
   end
 end
 
+--- For a name that is not declared, the nearest other word in its file or among Unity's.
+---@param failure string
+---@param builtins string
+---@return string
+local function with_advice(failure, builtins)
+  local file, name = failure:match "^(.-):%d+: [%a' ]-'([%w_]+)' is not declared"
+  if not file then return failure end
+  local words = {}
+  for word in ((errors.texts["@" .. file] or "") .. builtins):gsub("//[^\n]*", ""):gmatch "[%a_][%w_]*" do
+    words[word] = word ~= name or nil
+  end
+  local nearest = spelling.nearest(name, spelling.names(words))
+  return nearest and ("%s; did you mean '%s'?"):format(failure, nearest) or failure
+end
+
 ---@param path string
 ---@return Translation
 function shader.translate(path)
@@ -122,7 +138,7 @@ function shader.translate(path)
   if not found then errors.raise("%s", problem) end
   local translation, failure =
     native.translate_unity(path, text, builtins, unplaced(find_include), unplaced(find_shader))
-  return translation or error(failure, 0)
+  return translation or error(with_advice(failure, builtins), 0)
 end
 
 --- The material's chunk, with the shader's own lines and names. Only Lua's limits can make this fail.

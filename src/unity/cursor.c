@@ -1,5 +1,7 @@
 #include "unity/token.h"
 
+#include <ctype.h>
+
 static const Token *past_comments(const Token *token) {
     while (token->kind == TOKEN_COMMENT) token++;
     return token;
@@ -38,8 +40,9 @@ bool cursor_accept(Cursor *cursor, const char *text) { return token_is(cursor->a
 _Noreturn static void reject_at(const Cursor *cursor, Origin origin, const char *wanted) {
     const Token *at = cursor->at;
     if (at->kind == TOKEN_END) import_fail(cursor->import, origin, "expected %s, but the text ends", wanted);
-    if (*at->text & 0x80 && at->kind == TOKEN_SIGN)
-        import_fail(cursor->import, at->origin, "expected %s, but found a character that is not ASCII", wanted);
+    if (at->kind == TOKEN_SIGN && !isprint((unsigned char)*at->text))
+        import_fail(cursor->import, at->origin, "expected %s, but found a character that is not printable ASCII",
+                    wanted);
     import_fail(cursor->import, origin, "expected %s before '%.60s'", wanted, at->text);
 }
 

@@ -105,7 +105,7 @@ Type parse_array_sizes(Parser *parser, Type element) {
 static const char *semantic(Parser *parser) {
     const char *found = NULL;
     while (cursor_accept(&parser->cursor, ":")) {
-        const Token *name = cursor_expect_kind(&parser->cursor, TOKEN_NAME, "a semantic, such as TEXCOORD0,");
+        const Token *name = cursor_expect_kind(&parser->cursor, TOKEN_NAME, "a semantic such as TEXCOORD0");
         if (token_is(parser->cursor.at, "("))
             cursor_skip_brackets(&parser->cursor, "(", ")");
         else

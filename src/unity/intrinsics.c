@@ -71,8 +71,9 @@ static Expr *of_bits(Call *call) {
 }
 
 static Expr *reinterpretation(Call *call) {
-    Expr *value = call->arguments.at[0];
     Type from = common_type(call->import, call->arguments), to;
+    Expr *value = call->arguments.at[0] =
+        expr_convert(call->import, call->arguments.at[0], with_base(from, MAX(from.base, BASE_INT)));
     type_named(call->name + strlen("as"), &to);
     to = with_base(from, to.base);
     if ((from.base == BASE_FLOAT) == (to.base == BASE_FLOAT)) return expr_convert(call->import, value, to);
@@ -94,6 +95,11 @@ static Expr *power(Call *call) {
     Type type = as_floats(call, 2);
     bool is_plain = call->arguments.at[1]->is_known || is_never_negative(call->arguments.at[0]);
     return applied(call, is_plain ? "pow" : "hlsl.pow", type);
+}
+
+static Expr *sign(Call *call) {
+    Expr *floats = by_component(call);
+    return expr_convert(call->import, floats, with_base(floats->type, BASE_INT));
 }
 
 static Expr *cross(Call *call) {
@@ -166,7 +172,7 @@ static const struct {
     int arguments;
     Expr *(*make)(Call *call);
 } INTRINSICS[] = {
-    {"acos asin atan ceil cos cosh degrees exp exp2 floor frac log log10 log2 radians round rsqrt saturate sign sin "
+    {"acos asin atan ceil cos cosh degrees exp exp2 floor frac log log10 log2 radians round rsqrt saturate sin "
      "sinh sqrt tan tanh trunc",
      1, by_component},
     {"atan2 fmod step", 2, by_component},
@@ -187,6 +193,7 @@ static const struct {
     {"clamp", 3, keeping_integers},
     {"countbits reversebits firstbithigh firstbitlow", 1, of_bits},
     {"asfloat asint asuint", 1, reinterpretation},
+    {"sign", 1, sign},
     {"pow", 2, power},
     {"cross", 2, cross},
     {"refract", 3, refract},

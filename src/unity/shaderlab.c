@@ -291,7 +291,7 @@ static void shader_body(Cursor *c, Shader *shader, const Block *outer) {
 Shader *shaderlab_parse(Import *import, UnitySource source) {
     Cursor c = cursor_at(import, tokenize(import, source).first);
     Shader *shader = MAKE(import, Shader, .origin = c.at->origin);
-    if (!accept(&c, "Shader")) cursor_reject(&c, "a Unity shader, which starts as Shader \"Name\" {,");
+    if (!accept(&c, "Shader")) cursor_reject(&c, "the word Shader that starts a Unity shader");
     shader->name = string(&c);
     cursor_remarks_before(&c, &shader->remarks);
     shader_body(&c, shader, NULL);

@@ -134,6 +134,9 @@ Expr *expr_convert(Import *import, Expr *e, Type type) {
     if (conversion_cost(e->type, type) < 0)
         import_fail(import, e->origin, "a %s cannot be converted to a %s", type_name(import, e->type),
                     type_name(import, type));
+    bool is_sign = e->kind == EXPR_CONVERT && e->a->kind == EXPR_APPLY && text_is(e->a->text, "sign") &&
+                   e->type.base == BASE_INT && e->type.columns == e->a->type.columns;
+    if (is_sign && type.base == BASE_FLOAT) return expr_convert(import, e->a, type); /* ours gives floats already */
     bool is_known = e->is_known && is_scalar(type);
     Expr *lua = lowered(import, e, type);
     if (lua->kind == EXPR_NUMBER) return lua;
