@@ -71,6 +71,12 @@ describe("the Lua", function()
   end)
 end)
 
+it("the manual's shader draws stripes", function()
+  local material = kit.load(support.read("doc/unity.md"):match "```hlsl\n(.-)```")
+  local function red_at(y) return material:shade { world_pos = float3(0, y / 8, 0) }.r end
+  expect.near(red_at(0.25) / red_at(0.75), 0.4, 1e-5)
+end)
+
 describe("moonlit import", function()
   it("never loses a file", function()
     local folder <close> = toon_folder()

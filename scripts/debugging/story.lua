@@ -68,7 +68,10 @@ end
 function Story:add(place, calls, step)
   local is_translated = errors.translated[place.source]
   if is_translated then step.name = step.name:gsub("%[(%d+)%]", from_zero) end
-  if self.count == 0 and self:is_argument(place, step) then return is_translated and self:add_input(step) end
+  if self.count == 0 and self:is_argument(place, step) then
+    if is_translated then self:add_input(step) end
+    return
+  end
   self.count = self.count + 1
   step.file, step.line, step.order = errors.file(place.source), place.line, self.count
   local key = ("%s %s %d %s"):format(calls, step.file, step.line, step.name)
