@@ -97,7 +97,10 @@ end
 ---@return string path
 ---@return string text
 local function find_shader(name, from)
-  local function has_the_name(path) return (native.read_file(path) or ""):match '%f[%w][Ss]hader%s*"([^"\n]*)"' == name end
+  local function has_the_name(path)
+    local text = native.read_file(path) or ""
+    return text:match '%f[%w][Ss]hader%s*"([^"\n]*)"' == name
+  end
   local path = search({ paths.folder(from), assets_folder(from) }, has_the_name)
   if not path then error(("no shader beside this one, or under its Assets folder, is named '%s'"):format(name), 0) end
   return read(path)

@@ -44,13 +44,13 @@ end
 
 -- Directions. These three give unit vectors, and the rest do not.
 
----@param direction float3
+---@param v float3
 ---@return float3
-function unity.UnityObjectToWorldDir(direction) return normalize(mul(float3x3(get.unity_ObjectToWorld()), direction)) end
+function unity.UnityObjectToWorldDir(v) return normalize(mul(float3x3(get.unity_ObjectToWorld()), v)) end
 
----@param direction float3
+---@param v float3
 ---@return float3
-function unity.UnityWorldToObjectDir(direction) return normalize(mul(float3x3(get.unity_WorldToObject()), direction)) end
+function unity.UnityWorldToObjectDir(v) return normalize(mul(float3x3(get.unity_WorldToObject()), v)) end
 
 ---@param normal float3
 ---@return float3
@@ -75,7 +75,7 @@ end
 
 ---@param vertex float4
 ---@return float3
-function unity.WorldSpaceViewDir(vertex) return unity.UnityWorldSpaceViewDir(mul(get.unity_ObjectToWorld(), vertex).xyz) end
+function unity.WorldSpaceViewDir(vertex) return get._WorldSpaceCameraPos() - mul(get.unity_ObjectToWorld(), vertex).xyz end
 
 ---@param vertex float4
 ---@return float3

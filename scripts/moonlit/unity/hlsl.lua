@@ -159,7 +159,10 @@ function hlsl.floats(ints) return vector(ints) end
 ---@param f function
 ---@return function
 local function over_ints(f)
-  return function(a, b, c) return ints_like(each(f, a, b, c), type(a) == "table" and a or type(b) == "table" and b or c) end
+  return function(a, b, c)
+    local like = type(a) == "table" and a or type(b) == "table" and b or c
+    return ints_like(each(f, a, b, c), like)
+  end
 end
 
 hlsl.abs = over_ints(function(a) return math.abs(a) end)

@@ -61,6 +61,9 @@ end
 ---@param texel float4
 ---@return number depth
 ---@return float3 normal
-function packing.DecodeDepthNormal(texel) return packing.DecodeFloatRG(texel.zw), packing.DecodeViewNormalStereo(texel) end
+function packing.DecodeDepthNormal(texel)
+  local depth = packing.DecodeFloatRG(texel.zw)
+  return depth, packing.DecodeViewNormalStereo(texel)
+end
 
 return packing

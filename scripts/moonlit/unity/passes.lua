@@ -229,7 +229,7 @@ local function sample_scene(effect)
   }
 end
 
---- The fields of a screen material, for a scene's `post`. Of several passes, the property `pass` chooses one, as a script would.
+--- The fields of a screen material, for a scene's `post`. Of several passes, the property `pass` chooses one.
 ---@param fields table `properties` and `passes`
 ---@return table
 function unity.image_effect(fields)
