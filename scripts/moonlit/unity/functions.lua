@@ -73,9 +73,9 @@ function unity.WorldSpaceLightDir(vertex)
   return unity.UnityWorldSpaceLightDir(mul(get.unity_ObjectToWorld(), vertex).xyz)
 end
 
----@param vertex float4
+---@param v float4
 ---@return float3
-function unity.WorldSpaceViewDir(vertex) return get._WorldSpaceCameraPos() - mul(get.unity_ObjectToWorld(), vertex).xyz end
+function unity.WorldSpaceViewDir(v) return unity.UnityWorldSpaceViewDir(mul(get.unity_ObjectToWorld(), v).xyz) end
 
 ---@param vertex float4
 ---@return float3
