@@ -27,8 +27,7 @@ void preprocess_define(Preprocessor *pp, const char *name) {
     macro_define(pp->import, tokenize(pp->import, (UnitySource){NULL, line, strlen(line)}), (Origin){0});
 }
 
-void preprocess_begin(Preprocessor *pp, const Keywords *keywords) {
-    symbols_forget_meanings(pp->import);
+void preprocess_keywords(Preprocessor *pp, const Keywords *keywords) {
     EACH (keyword, keywords->all) {
         if (keyword->of && !keyword->of->is_split)
             symbol_for(pp->import, keyword->name, strlen(keyword->name))->means.keyword = keyword;

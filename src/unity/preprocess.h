@@ -19,8 +19,7 @@ typedef struct {
     int includes, include_depth;
 } Preprocessor;
 
-/* Starts a program afresh. */
-void preprocess_begin(Preprocessor *pp, const Keywords *keywords);
+void preprocess_keywords(Preprocessor *pp, const Keywords *keywords);
 void preprocess_define(Preprocessor *pp, const char *name);
 
 /* Adds to pp->output. */

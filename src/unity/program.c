@@ -46,9 +46,10 @@ static const char *condition_for(Import *import, const Keywords *keywords) {
 
 static void preprocess_all(Compilation *c) {
     const Request *request = c->request;
-    preprocess_begin(&c->pp, &c->keywords);
+    symbols_forget_meanings(request->import);
     if (request->is_image_effect) preprocess_define(&c->pp, "MOONLIT_IMAGE_EFFECT");
     preprocess(&c->pp, request->builtins);
+    preprocess_keywords(&c->pp, &c->keywords);
     Spans texts = texts_of(request);
     EACH (text, texts) preprocess(&c->pp, *text);
     APPEND(request->import, c->pp.output, (Token){TOKEN_END, .text = "", .origin = request->pass->program.end->origin});
