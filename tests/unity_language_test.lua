@@ -102,6 +102,14 @@ local CASES = {
     -4,
     2,
   },
+  { "by one past its end", "int a = 0x7fffffff + Z; a++; return float3(a < 0, -a < 0, a - 1 > 0);", 1, 1, 1 },
+  {
+    "and in a running product",
+    "int h = 1 + Z; for (int k = 0; k < 7; k++) h = h * 31; return float3(h % 1000, h / 1000 / 1000, 0);",
+    (31 ^ 7) % 2 ^ 32 % 1000,
+    (31 ^ 7) % 2 ^ 32 // 1e6,
+    0,
+  },
   { "bit operations", "int a = 12 + Z; return float3(a & 10 | 1, a ^ 10, ~a);", 9, 6, -13 },
   {
     "counting bits",

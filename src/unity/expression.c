@@ -37,7 +37,16 @@ static bool is_all_of_vector(const Expr *e) {
            (text_starts("xyzw", e->text) || text_starts("rgba", e->text));
 }
 
+/* Whether a sum of products has `variable` among its factors, as in h = h * 31 + c. */
+static bool has_factor(Expr *e, const Variable *variable, bool is_multiplied) {
+    e = unwrapped(e);
+    if (e->kind != EXPR_BINARY) return is_multiplied && root_of(e) == variable;
+    is_multiplied |= text_is(e->text, "*");
+    return has_factor(e->a, variable, is_multiplied) || has_factor(e->b, variable, is_multiplied);
+}
+
 Expr *assignment(Parser *parser, Expr *target, Expr *value) {
+    parser->may_overflow |= type_equals(target->type, INT) && has_factor(value, root_of(target), false);
     if (is_all_of_vector(target)) target = target->a;
     note_write(parser, target);
     value = expr_stored(parser->import, value, target->type);

@@ -69,9 +69,7 @@ static Expr *scalar_integer_operation(Import *import, const char *op, Type type,
     if (op[0] == '&' && b->is_known && b->value >= 0) return expr_lua_binary(import, op, type, unwrapped(a), b);
     if (strchr("&|^", op[0])) return expr_lua_binary(import, op[0] == '^' ? "~" : op, type, a, b);
     Expr *result = expr_lua_binary(import, op, type, unwrapped(a), unwrapped(b));
-    bool only_counts =
-        type.base == BASE_INT && op[0] != '*' && unwrapped(a) == a && unwrapped(b) == b && (is_small(a) || is_small(b));
-    return only_counts || (is_small(a) && is_small(b) && op[0] != '-') ? result : wrapped(import, result);
+    return is_small(a) && is_small(b) && op[0] != '-' ? result : wrapped(import, result);
 }
 
 /* Vectors of integers have HLSL's operators as their metamethods. */
@@ -152,7 +150,7 @@ Expr *expr_unary(Import *import, const char *op, Expr *a) {
         return number;
     }
     Expr *result = expr_make(import, (Expr){EXPR_UNARY, a->type, .text = op, .a = a});
-    if (type.base == BASE_UINT && is_scalar(type)) result = wrapped(import, result);
+    if (is_integral(a->type) && is_scalar(type)) result = wrapped(import, result);
     if (!a->is_known) return result;
     if (!is_integral(a->type)) return known_as(result, -a->value);
     return known_as(result, integer_value("-", op[0] == '~' ? -1 : 0, (int64_t)a->value, a->type.base));
