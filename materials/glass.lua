@@ -1,6 +1,11 @@
 -- Glass: what was drawn before it, seen along a bent ray, under a reflection that grows towards the edge.
 return Material {
-  properties = { tint = Color(0.82, 0.96, 0.95), index = Range(1, 2, 1.5), thickness = Range(0, 3, 1.6), dispersion = Range(0, 0.1, 0.02) },
+  properties = {
+    tint = Color(0.82, 0.96, 0.95),
+    index = Range(1, 2, 1.5),
+    thickness = Range(0, 3, 1.6),
+    dispersion = Range(0, 0.1, 0.02),
+  },
   preview = { mesh = "knot", environment = "day", camera = { position = float3(0, -0.25, 1.8) } },
 
   fragment = function(i, p)

@@ -16,7 +16,9 @@ return Material {
     rotation = float3(0, 20, 0),
     camera = { position = float3(0, 0.85, 1.45), target = float3(0, -0.02, 0.08) },
     ambient = Color(0.36, 0.42, 0.55),
-    lights = { Light.directional { direction = float3(0.8, -0.5, 0.05), color = Color(1.1, 1.04, 0.92), shadows = true } },
+    lights = {
+      Light.directional { direction = float3(0.8, -0.5, 0.05), color = Color(1.1, 1.04, 0.92), shadows = true },
+    },
   },
 
   vertex = function(v, p)

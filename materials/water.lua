@@ -18,9 +18,11 @@ return Material {
     local slope = float2(0)
     for k = 1, 6 do
       local wave = float2(cos(k * 2.4), sin(k * 2.4)) * (4 * 1.45 ^ k)
-      slope = slope + normalize(wave) * cos(dot(wave, i.world_pos.xz) + world.time * sqrt(length(wave)) + 9 * slope.x) * p.waves
+      slope = slope
+        + normalize(wave) * cos(dot(wave, i.world_pos.xz) + world.time * sqrt(length(wave)) + 9 * slope.x) * p.waves
     end
-    local normal, ray = normalize(float3(slope.x, 1 + i.depth * 0.15, slope.y)), normalize(i.world_pos - world.camera_pos)
+    local normal, ray =
+      normalize(float3(slope.x, 1 + i.depth * 0.15, slope.y)), normalize(i.world_pos - world.camera_pos)
     local under = tex2D(world.depth, i.screen_uv).r - i.depth
     local bed = tex2D(world.screen, i.screen_uv + slope * 0.15 * saturate(under)).rgb
     local body = lerp(p.color.rgb, bed, exp(-under / p.clarity * float3(2, 0.8, 0.7)))

@@ -28,7 +28,9 @@ end
 -- A shader cannot carry its pictures, so they are assigned as in Unity's inspector: with no tiling of their own.
 local function textures_of(material, text)
   local textures = {}
-  for name, own, path, encoding, wrap in text:gmatch '([%w_]+) %("([^"]*)", 2D%) = "%l+" {} // moonlit.s assets/(%S+); ([%a ]+), (%l+)' do
+  for name, own, path, encoding, wrap in
+    text:gmatch '([%w_]+) %("([^"]*)", 2D%) = "%l+" {} // moonlit.s assets/(%S+); ([%a ]+), (%l+)'
+  do
     assert(material.properties[own])
     textures[name] = Texture("moonlit:" .. path, { srgb = encoding == "sRGB", wrap = wrap })
   end
@@ -41,7 +43,8 @@ local function through_unity(folder, path, flags)
   for program in text:gmatch "CGPROGRAM(.-)ENDCG" do
     folder:write("s.hlsl", program)
     for _, stage in ipairs { "vert", "frag" } do
-      local command = "glslangValidator -D -V --hlsl-dx9-compatible --auto-map-bindings -I%s/tests/data/unity_includes -S %s -e %s -o s.spv s.hlsl"
+      local command =
+        "glslangValidator -D -V --hlsl-dx9-compatible --auto-map-bindings -I%s/tests/data/unity_includes -S %s -e %s -o s.spv s.hlsl"
       expect_runs(folder, command:format(support.root, stage, stage))
     end
   end
@@ -113,7 +116,7 @@ describe("exported code means what Lua means:", function()
       local exported_count = 0
       for seed = batch * 6 + 1, batch * 6 + 6 do
         local done, problem = pcall(expect_as_lua, through, generator.source(generator.body(seed)))
-        assert(done or problem:find "more than 32 bits", ("seed %d: %s"):format(seed, problem))
+        assert(done or problem:find "m.lua:%d+: cannot export", ("seed %d: %s"):format(seed, problem))
         exported_count = exported_count + (done and 1 or 0)
       end
       assert(exported_count >= 3)
@@ -129,7 +132,12 @@ describe("export", function()
 
   in_both("takes its defaults from --set", function(through)
     local flags = "--set tint=#808000 --set level=0.9 --set on=true --set mode=b --set shift=0.25,0.000001"
-    expect_same(through, PLAIN, flags, { tint = Color "#808000", level = 0.9, on = true, mode = "b", shift = float2(0.25, 1e-6) })
+    expect_same(
+      through,
+      PLAIN,
+      flags,
+      { tint = Color "#808000", level = 0.9, on = true, mode = "b", shift = float2(0.25, 1e-6) }
+    )
   end)
 
   it("takes them from a preset, too", function()
@@ -137,34 +145,53 @@ describe("export", function()
     support.holds(exported(folder, "m.lua --preset p.lua --to unity"), 'level ("level", Range(0, 1)) = 0.75')
   end)
 
-  in_both("keeps any name a name", function(through)
-    expect_same(through, [[return Material {
+  in_both(
+    "keeps any name a name",
+    function(through)
+      expect_same(
+        through,
+        [[return Material {
       properties = { ['a"; */ ENDCG\n#error\\'] = 0.25, ["明"] = 0.5, ["暗"] = 0.125, float = 0.1, gl_x__y = 0.1, _Time = 0.1, mode = Choice { 'x", 0)] \n', "1" } },
       vertex = function(v) return { ["in"] = v.uv.x, pos = { ["a b"] = v.uv.y } } end,
       fragment = function(i, p)
         local texture, mix, sampler2D = p['a"; */ ENDCG\n#error\\'] + i["in"], p["明"] * i.pos["a b"], p["暗"] + p.float
         return lerp(float3(texture, mix, sampler2D), p.gl_x__y + p._Time, p.mode == "1" and 1 or 0.25)
       end,
-    }]])
-  end)
+    }]]
+      )
+    end
+  )
 
-  in_both("keeps discards, blending, both faces and passes", function(through)
-    expect_same(through, [[return Material { passes = {
+  in_both(
+    "keeps discards, blending, both faces and passes",
+    function(through)
+      expect_same(
+        through,
+        [[return Material { passes = {
       { cull = "off", fragment = function(i) if frac(i.uv.x * 4) < 0.4 then discard() end return i.front and float3(i.uv, fwidth(i.depth) * 20) or float3(0, 1, 0) end },
       { blend = "alpha", vertex = function(v) return { position = v.position * 1.2 } end, fragment = function(i) return float4(i.tangent.xyz, 0.4) end },
-    } }]])
-  end)
+    } }]]
+      )
+    end
+  )
 
-  in_both("counts emission once under several lights", function(through)
-    expect_same(through, [[return Material {
+  in_both(
+    "counts emission once under several lights",
+    function(through)
+      expect_same(
+        through,
+        [[return Material {
       preview = { lights = { Light.directional { direction = float3(1, -1, -1), intensity = 0.4 }, Light.point { position = float3(1, 0, 1), intensity = 0.5 } } },
       surface = function(i) return { albedo = float3(0.8, 0.5, 0.3), emission = float3(0, 0.2 * i.uv) } end,
-    }]])
-  end)
+    }]]
+      )
+    end
+  )
 
   it("writes half-Lambert as a person would", function()
     local folder <close> = support.folder()
-    local body = exported(folder, support.root .. "/materials/half_lambert.lua --to glsl"):match "#ifdef FRAGMENT.*void main%(%) {(.-)}"
+    local body =
+      exported(folder, support.root .. "/materials/half_lambert.lua --to glsl"):match "#ifdef FRAGMENT.*void main%(%) {(.-)}"
     support.holds(body, "float cosine = dot(normalize(v_normal), to_light);")
     assert(select(2, body:gsub(";", "")) <= 6, body)
   end)
@@ -195,18 +222,41 @@ describe("export refuses, with the line,", function()
   local function screen(line) return "return Material { screen = true, fragment = function(i)\n" .. line .. "\nend }" end
   for _, target in ipairs { "glsl", "unity" } do
     it("integers of 64 bits, for " .. target, function()
-      expect_refusal(screen "return (math.floor(i.pixel.x) * 0x9E3779B97F4A7C15 >> 40) / 2 ^ 24", target, "m.lua:2:", "32 bits")
+      expect_refusal(
+        screen "return (math.floor(i.pixel.x) * 0x9E3779B97F4A7C15 >> 40) / 2 ^ 24",
+        target,
+        "m.lua:2:",
+        "32 bits"
+      )
       expect_refusal(screen "return math.floor(i.pixel.x) * 1103515245 % 1000 / 1000", target, "m.lua:2:", "32 bits")
     end)
-    it("a function that needs the Lua engine, for " .. target, function()
-      expect_refusal(screen "count = (count or 0) + i.uv.x return count", target, "m.lua:2:", "cannot be compiled")
+    it("what a trial picture would not show in full, for " .. target, function()
+      local recursion = "local function f(n) return n < 1 and 0 or 0.1 + f(n / 2) end return f(i.pixel.x)"
+      expect_refusal(screen(recursion), target, "m.lua:2:", "recurse")
+      local list = "local t = {} for k = 1, i.pixel.x // 4 do t[#t + 1] = k end return t[3] or 0"
+      expect_refusal(screen(list), target, "m.lua:2:", "no bounds")
     end)
+    it(
+      "a function that needs the Lua engine, for " .. target,
+      function()
+        expect_refusal(screen "count = (count or 0) + i.uv.x return count", target, "m.lua:2:", "cannot be compiled")
+      end
+    )
   end
-  it("the screen's mip levels, for Unity", function()
-    expect_refusal(screen "return tex2Dlod(world.screen, i.uv, 3)", "unity", "m.lua:2:", "mip levels")
-  end)
-  it("a mesh's material, for Shadertoy", function()
-    expect_refusal("return Material { fragment = function() return 1 end }", "shadertoy", "m.lua:1:", "screen material")
-  end)
+  it(
+    "the screen's mip levels, for Unity",
+    function() expect_refusal(screen "return tex2Dlod(world.screen, i.uv, 3)", "unity", "m.lua:2:", "mip levels") end
+  )
+  it(
+    "a mesh's material, for Shadertoy",
+    function()
+      expect_refusal(
+        "return Material { fragment = function() return 1 end }",
+        "shadertoy",
+        "m.lua:1:",
+        "screen material"
+      )
+    end
+  )
   it("a scene", function() expect_refusal("return Scene {}", "glsl", "m.lua:", "only a material") end)
 end)

@@ -5,9 +5,20 @@ local opengl = {}
 
 local SIDE, TIME, EYE, FAR = 96, 0.7, float3(0, 0, 1.8), 100
 local GL = {
-  off = 0, front = 0x404, back = 0x405, less = 0x201, lequal = 0x203, always = 0x207,
-  zero = 0, one = 1, src_alpha = 0x302, one_minus_src_alpha = 0x303,
-  ["repeat"] = 0x2901, clamp = 0x812f, flat = 0xde1, first_face = 0x8515,
+  off = 0,
+  front = 0x404,
+  back = 0x405,
+  less = 0x201,
+  lequal = 0x203,
+  always = 0x207,
+  zero = 0,
+  one = 1,
+  src_alpha = 0x302,
+  one_minus_src_alpha = 0x303,
+  ["repeat"] = 0x2901,
+  clamp = 0x812f,
+  flat = 0xde1,
+  first_face = 0x8515,
 }
 
 local function packed(values)
@@ -21,9 +32,12 @@ end
 -- With the bottom row first.
 local function floats_of(image, alphas)
   local values = {}
-  support.each_pixel(image, function(color, x, y)
-    values[(image.height - 1 - y) * image.width + x + 1] = alphas and float4(color.rgb, alphas:pixel(x, y).r) or color
-  end)
+  support.each_pixel(
+    image,
+    function(color, x, y)
+      values[(image.height - 1 - y) * image.width + x + 1] = alphas and float4(color.rgb, alphas:pixel(x, y).r) or color
+    end
+  )
   return packed(values)
 end
 
@@ -53,23 +67,54 @@ end)
 
 local TILT, SCALE = 50, float3(1.1, 1.3, 1.1)
 local MODEL = mul(
-  float4x4(1, 0, 0, 0, 0, cos(radians(TILT)), -sin(radians(TILT)), 0, 0, sin(radians(TILT)), cos(radians(TILT)), 0, 0, 0, 0, 1),
+  float4x4(
+    1,
+    0,
+    0,
+    0,
+    0,
+    cos(radians(TILT)),
+    -sin(radians(TILT)),
+    0,
+    0,
+    sin(radians(TILT)),
+    cos(radians(TILT)),
+    0,
+    0,
+    0,
+    0,
+    1
+  ),
   float4x4(SCALE.x, 0, 0, 0, 0, SCALE.y, 0, 0, 0, 0, SCALE.z, 0, 0, 0, 0, 1)
 )
 local VIEW = float4x4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, -EYE.z, 0, 0, 0, 1)
 local FOCUS = 1 / tan(radians(22.5))
-local PROJECTION = float4x4(FOCUS, 0, 0, 0, 0, FOCUS, 0, 0, 0, 0, (FAR + 0.1) / (0.1 - FAR), 0.2 * FAR / (0.1 - FAR), 0, 0, -1, 0)
+local PROJECTION =
+  float4x4(FOCUS, 0, 0, 0, 0, FOCUS, 0, 0, 0, 0, (FAR + 0.1) / (0.1 - FAR), 0.2 * FAR / (0.1 - FAR), 0, 0, -1, 0)
 local WORLD = {
-  model = MODEL, model_inverse = inverse(MODEL), normal_matrix = transpose(inverse(float3x3(MODEL))),
-  view = VIEW, projection = PROJECTION, view_projection = mul(PROJECTION, VIEW),
-  camera_pos = EYE, time = TIME, resolution = float2(SIDE),
+  model = MODEL,
+  model_inverse = inverse(MODEL),
+  normal_matrix = transpose(inverse(float3x3(MODEL))),
+  view = VIEW,
+  projection = PROJECTION,
+  view_projection = mul(PROJECTION, VIEW),
+  camera_pos = EYE,
+  time = TIME,
+  resolution = float2(SIDE),
 }
 
-local BACKDROP = Material { screen = true, queue = 1000, fragment = function(i) return float3(i.uv, 0.5 + 0.4 * sin(9 * i.uv.x + 5 * i.uv.y)) end }
+local BACKDROP = Material {
+  screen = true,
+  queue = 1000,
+  fragment = function(i) return float3(i.uv, 0.5 + 0.4 * sin(9 * i.uv.x + 5 * i.uv.y)) end,
+}
 
 local function unclamped(fragment, width, height, preview)
   preview.hdr, preview.sky = true, false
-  return render(Material { screen = true, preview = preview, fragment = fragment }, { width = width, height = height, samples = 1 })
+  return render(
+    Material { screen = true, preview = preview, fragment = fragment },
+    { width = width, height = height, samples = 1 }
+  )
 end
 
 -- The direction of each face's middle, and of its s and t, from OpenGL's table.
@@ -87,8 +132,10 @@ local function cube_levels(environment)
   }
   cubes[environment] = {}
   for k = 0, 35 do
-    local side, properties = CUBE_SIDE >> k // 6, { axes = float3x3(table.unpack(FACES[k % 6 + 1])), roughness = k // 6 / 5 }
-    cubes[environment][k] = floats_of(render(shown, { width = side, height = side, samples = 1, properties = properties }))
+    local side, properties =
+      CUBE_SIDE >> k // 6, { axes = float3x3(table.unpack(FACES[k % 6 + 1])), roughness = k // 6 / 5 }
+    cubes[environment][k] =
+      floats_of(render(shown, { width = side, height = side, samples = 1, properties = properties }))
   end
   return cubes[environment]
 end
@@ -110,7 +157,16 @@ function Job:texture(name, kind, note)
   if kind == "samplerCube" then
     for k = 0, 35 do
       local side = CUBE_SIDE >> k // 6
-      self:say("texture", unit, GL.first_face + k % 6, k // 6, GL.clamp, side, side, self:file(cube_levels(preview.environment)[k]))
+      self:say(
+        "texture",
+        unit,
+        GL.first_face + k % 6,
+        k // 6,
+        GL.clamp,
+        side,
+        side,
+        self:file(cube_levels(preview.environment)[k])
+      )
     end
     return unit + 1
   end
@@ -120,9 +176,19 @@ function Job:texture(name, kind, note)
   if type(own) == "userdata" then
     local function texel(i) return tex2Dlod(own, i.uv, 0) end
     alphas = unclamped(function(i) return texel(i).a end, own.size.x // 1, own.size.y // 1, {})
-    picture = unclamped(texel, own.size.x // 1, own.size.y // 1, { color_space = self.is_linear and "linear" or "gamma" })
+    picture =
+      unclamped(texel, own.size.x // 1, own.size.y // 1, { color_space = self.is_linear and "linear" or "gamma" })
   end
-  self:say("texture", unit, GL.flat, 0, GL[note:match "repeat" or "clamp"], picture.width, picture.height, self:file(floats_of(picture, alphas)))
+  self:say(
+    "texture",
+    unit,
+    GL.flat,
+    0,
+    GL[note:match "repeat" or "clamp"],
+    picture.width,
+    picture.height,
+    self:file(floats_of(picture, alphas))
+  )
   return unit + 1
 end
 
@@ -167,12 +233,23 @@ function Job:draw(text, shape)
     self:say("attribute", k - 1, #list[1], self:file(packed(list)))
   end
   for pass, state in ipairs(opengl.states(text)) do
-    self:say("program", self:file(opengl.stage(text, "330 core", "VERTEX", pass)), self:file(opengl.stage(text, "330 core", "FRAGMENT", pass)))
+    self:say(
+      "program",
+      self:file(opengl.stage(text, "330 core", "VERTEX", pass)),
+      self:file(opengl.stage(text, "330 core", "FRAGMENT", pass))
+    )
     for name, words in pairs(uniforms) do
       self:say("uniform", name, table.unpack(words))
     end
     local source, destination = state:match "blend ([%l_]+) ([%l_]+) add"
-    self:say("state", GL[state:match "cull (%l+)"], GL[state:match "depth test (%l+)"], state:find "write on" and 1 or 0, GL[source or "one"], GL[destination or "zero"])
+    self:say(
+      "state",
+      GL[state:match "cull (%l+)"],
+      GL[state:match "depth test (%l+)"],
+      state:find "write on" and 1 or 0,
+      GL[source or "one"],
+      GL[destination or "zero"]
+    )
     self:say("draw", #shape.lists[1])
   end
 end
@@ -181,7 +258,8 @@ end
 function opengl.stage_scene(material)
   local preview = material.preview or {}
   preview.mesh, preview.position, preview.rotation, preview.scale = RING.mesh, float3(0), float3(TILT, 0, 0), SCALE
-  preview.camera, preview.scenery, preview.sky, preview.hdr = { position = EYE }, { { material = BACKDROP } }, false, false
+  preview.camera, preview.scenery, preview.sky, preview.hdr =
+    { position = EYE }, { { material = BACKDROP } }, false, false
   preview.color_space = preview.color_space or material.screen and "gamma" or "linear"
   for _, light in ipairs(preview.lights or {}) do
     light.shadows = false
@@ -202,7 +280,8 @@ function opengl.draw(material, text)
   job:draw(text, material.screen and SQUARE or RING)
   job:say("save", "out")
   folder:write("job", table.concat(job.lines, "\n"))
-  local status, _, errors = folder:shell("LIBGL_ALWAYS_SOFTWARE=1 MESA_SHADER_CACHE_DISABLE=true " .. support.build .. "/gl_draw <job")
+  local status, _, errors =
+    folder:shell("LIBGL_ALWAYS_SOFTWARE=1 MESA_SHADER_CACHE_DISABLE=true " .. support.build .. "/gl_draw <job")
   expect.equal(status, 0, errors)
   local floats = folder:read "out"
   return function(x, y)
@@ -229,7 +308,9 @@ function opengl.difference(source, color_at)
     local x, y = k % 8, k // 8
     local ran, wanted = pcall(f, x, y)
     local found = round(dot(round(color_at(x, SIDE - 1 - y) * 255), float3(1, 256, 65536)))
-    if ran and found ~= wanted & 0xffffff then return ("at (%d, %d) Lua gives %d, and the export %d"):format(x, y, wanted & 0xffffff, found) end
+    if ran and found ~= wanted & 0xffffff then
+      return ("at (%d, %d) Lua gives %d, and the export %d"):format(x, y, wanted & 0xffffff, found)
+    end
   end
 end
 
@@ -240,8 +321,10 @@ function opengl.expect_alike(image, color_at)
     local error = abs(image:encoded(x, y).rgb - color_at(x, y)) * 255
     sum, far_off = sum + dot(error, 1) / 3, far_off + (max(error.r, max(error.g, error.b)) > 16 and 1 or 0)
   end)
-  if os.getenv "SHOW" then print(("%.3f %.3f%%"):format(sum / count, 100 * far_off / count)) end
-  assert(sum / count <= 1 and far_off / count <= 0.005, ("the mean error is %.2f, and %.2f%% are far off"):format(sum / count, 100 * far_off / count))
+  assert(
+    sum / count <= 1 and far_off / count <= 0.005,
+    ("the mean error is %.2f, and %.2f%% are far off"):format(sum / count, 100 * far_off / count)
+  )
 end
 
 return opengl

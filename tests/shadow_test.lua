@@ -140,15 +140,12 @@ it("is cast by solid passes alone, unless they say otherwise", function()
     }
     return render(scene, { width = 33, height = 33 }):pixel(16, 16).r < 0.5
   end
-  expect.equal(
-    {
-      casts {},
-      casts { blend = "alpha" },
-      casts { casts_shadows = false },
-      casts { blend = "add", casts_shadows = true },
-    },
-    { true, false, false, true }
-  )
+  expect.equal({
+    casts {},
+    casts { blend = "alpha" },
+    casts { casts_shadows = false },
+    casts { blend = "add", casts_shadows = true },
+  }, { true, false, false, true })
 end)
 
 it("lets a light out of its bulb", function()

@@ -19,13 +19,17 @@ return function(given)
   local loaded = Project.new(given[1], given.trust):open()
   if not material.is(loaded) then error(given[1] .. ": only a material can be exported, and this is a scene", 0) end
   local shot = subject.shot(loaded, given)
-  local function write(outlines) return TARGETS[given.to](Subject.new(given[1], loaded --[[@as Material]], shot, outlines)) end
+  local function write(outlines)
+    return TARGETS[given.to](Subject.new(given[1], loaded --[[@as Material]], shot, outlines))
+  end
   local is_outlined, text = pcall(write, true)
   if not is_outlined then text = write(false) end -- some code can be exported only with its calls and loops spelled out
   local done, problem
   if output then
     done, problem = output:write(text)
-    if done then done, problem = output:close() end
+    if done then
+      done, problem = output:close()
+    end
   else
     done, problem = native.write_file(sinks.destination(given.output), text, true)
   end

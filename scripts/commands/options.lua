@@ -117,7 +117,12 @@ options.all = {
   },
   { name = "show", value = "NAME[:LINE]", help = "draws a local variable instead of the colour; nan marks bad pixels" },
   { name = "against", value = "FILE", help = "a second file, to compare with behind a wipe" },
-  { name = "to", value = "glsl|shadertoy|unity", read = one_of { "glsl", "shadertoy", "unity" }, help = "the target of an export" },
+  {
+    name = "to",
+    value = "glsl|shadertoy|unity",
+    read = one_of { "glsl", "shadertoy", "unity" },
+    help = "the target of an export",
+  },
   { name = "watch", help = "does it again after every save" },
   { name = "json", help = "answers in JSON" },
   { name = "vertices", help = "also explains the corners of the pixel's triangle" },

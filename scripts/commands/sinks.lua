@@ -53,9 +53,7 @@ function sinks.destination(path)
   local kind, real = native.stat(path), native.real_path(path)
   if kind and kind ~= "file" then error(path .. ": cannot write over a folder or a device", 0) end
   for input in pairs(real and files.project and files.project.watch.seen or {}) do
-    if native.real_path(input) == real then
-      error(path .. ": that would overwrite a file that it is made from", 0)
-    end
+    if native.real_path(input) == real then error(path .. ": that would overwrite a file that it is made from", 0) end
   end
   return real or path
 end
@@ -73,7 +71,9 @@ local function pictures(output, frames)
   sinks.destination(output)
   local is_hdr = paths.extension(output) == "hdr"
   local function put(image, number)
-    insist(native.save_image(image, sinks.destination(digits and before .. digits:format(number) .. after or output), is_hdr))
+    insist(
+      native.save_image(image, sinks.destination(digits and before .. digits:format(number) .. after or output), is_hdr)
+    )
   end
   return { put = put, wants_floats = is_hdr }
 end

@@ -82,8 +82,12 @@ end
 ---@param rules PlanRules
 ---@return table
 function plan.of(used, forced, own, rules)
-  local made =
-    { defaults = material.values(used, forced), values = material.values(used, forced), forced = forced, choices = material.choices(used) }
+  local made = {
+    defaults = material.values(used, forced),
+    values = material.values(used, forced),
+    forced = forced,
+    choices = material.choices(used),
+  }
   local states, programs = material.passes(used, own and material.values(used, own, forced) or made.defaults)
   for _, pass in ipairs(states) do
     made.follows_properties = made.follows_properties or pass.follows_properties

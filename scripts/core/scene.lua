@@ -183,19 +183,16 @@ end
 function scene.of_model(path)
   local object = {}
   mesh.show_on(object, mesh.load(files.absolute(path)))
-  return scene.new(
-    {
-      background = PREVIEW_BACKGROUND,
-      environment = "studio",
-      sky = false,
-      objects = { object },
-      camera = { position = float3(0.75, 0.55, 1.9) },
-      lights = {
-        lights.constructors.directional { direction = float3(0.5, -0.6, -0.65), intensity = 0.5, shadows = true },
-      },
+  return scene.new({
+    background = PREVIEW_BACKGROUND,
+    environment = "studio",
+    sky = false,
+    objects = { object },
+    camera = { position = float3(0.75, 0.55, 1.9) },
+    lights = {
+      lights.constructors.directional { direction = float3(0.5, -0.6, -0.65), intensity = 0.5, shadows = true },
     },
-    { source = "@" .. path, line = 1 }
-  )
+  }, { source = "@" .. path, line = 1 })
 end
 
 --- Visits every object, children and the entries of `post` too.

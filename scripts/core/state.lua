@@ -25,7 +25,9 @@ local CULLS = numbered("cull", "back", "front", "off")
 local TESTS = numbered("test", "never", "less", "equal", "lequal", "greater", "notequal", "gequal", "always")
 state.TESTS = TESTS
 local EQUATIONS = numbered("equation", "add", "subtract", "reverse_subtract", "min", "max")
-local FACTORS = numbered("factor", "zero",
+local FACTORS = numbered(
+  "factor",
+  "zero",
   "one",
   "src_color",
   "one_minus_src_color",

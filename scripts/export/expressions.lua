@@ -5,7 +5,26 @@ local Terms = require "export.terms"
 local expressions = {}
 
 local CHOICE, PREFIX, WHOLE = 1, 12, 13
-local BINDINGS = { ["||"] = 2, ["&&"] = 3, ["|"] = 4, ["^"] = 5, ["&"] = 6, ["=="] = 7, ["!="] = 7, ["<"] = 8, [">"] = 8, ["<="] = 8, [">="] = 8, ["<<"] = 9, [">>"] = 9, ["+"] = 10, ["-"] = 10, ["*"] = 11, ["/"] = 11, ["%"] = 11 }
+local BINDINGS = {
+  ["||"] = 2,
+  ["&&"] = 3,
+  ["|"] = 4,
+  ["^"] = 5,
+  ["&"] = 6,
+  ["=="] = 7,
+  ["!="] = 7,
+  ["<"] = 8,
+  [">"] = 8,
+  ["<="] = 8,
+  [">="] = 8,
+  ["<<"] = 9,
+  [">>"] = 9,
+  ["+"] = 10,
+  ["-"] = 10,
+  ["*"] = 11,
+  ["/"] = 11,
+  ["%"] = 11,
+}
 local BITWISE = { ["|"] = true, ["^"] = true, ["&"] = true, ["<<"] = true, [">>"] = true }
 
 ---@param printer Printer
@@ -24,14 +43,20 @@ end
 ---@param operands (Term|string)[]
 ---@return string, integer
 function expressions.fill(printer, pattern, type, operands)
-  local function text_of(k, least) return operands[k].op and bound(printer, operands[k] --[[@as Term]], least) or operands[k] end
+  local function text_of(k, least)
+    return operands[k].op and bound(printer, operands[k] --[[@as Term]], least) or operands[k]
+  end
   local text = pattern:gsub("%$(%(?)([T*%d])(%)?)", function(opening, what, closing)
     if opening ~= "" then return text_of(tonumber(what), WHOLE) end
     local all = {}
     for k = 1, what == "*" and #operands or 0 do
       all[k] = text_of(k, CHOICE)
     end
-    return (what == "T" and printer.spellings.type(type) or what == "*" and table.concat(all, ", ") or text_of(tonumber(what), CHOICE)) .. closing
+    return (
+      what == "T" and printer.spellings.type(type)
+      or what == "*" and table.concat(all, ", ")
+      or text_of(tonumber(what), CHOICE)
+    ) .. closing
   end)
   return text, pattern:find "^%(%$T%)" and PREFIX or WHOLE
 end
@@ -45,7 +70,12 @@ local function constant(printer, term)
   local text = term.type ~= "float" and tostring(value) or Source.float(value)
   if value == -0x80000000 and term.type == "int" then text = "(-2147483647 - 1)" end
   if text then return text, text:find "^-" and PREFIX or WHOLE end
-  return expressions.fill(printer, printer.spellings.from_bits, "float", { ("0x%xu"):format((string.unpack("I4", string.pack("f", value)))) })
+  return expressions.fill(
+    printer,
+    printer.spellings.from_bits,
+    "float",
+    { ("0x%xu"):format((string.unpack("I4", string.pack("f", value)))) }
+  )
 end
 
 ---@param printer Printer
@@ -55,8 +85,14 @@ end
 local function infix(printer, operator, operands)
   local binding, texts = BINDINGS[operator], {}
   for k, operand in ipairs(operands) do
-    local is_mixed = (BITWISE[operator] or operator == "||") and operand.detail ~= operator and operand.op ~= "operator" == (operator == "||")
-    texts[k] = bound(printer, operand, is_mixed and (operator == "||" and BINDINGS["&&"] + 1 or PREFIX) or binding + (k > 1 and 1 or 0))
+    local is_mixed = (BITWISE[operator] or operator == "||")
+      and operand.detail ~= operator
+      and operand.op ~= "operator" == (operator == "||")
+    texts[k] = bound(
+      printer,
+      operand,
+      is_mixed and (operator == "||" and BINDINGS["&&"] + 1 or PREFIX) or binding + (k > 1 and 1 or 0)
+    )
   end
   return table.concat(texts, " " .. operator .. " "), binding
 end
@@ -89,7 +125,12 @@ local function call(printer, term)
   printer:need(term)
   if helper then printer.source:define((helper:gsub("%f[%w]T%f[%W]", printer.spellings.type(term.type)))) end
   if BINDINGS[pattern] then return infix(printer, pattern, term) end
-  return expressions.fill(printer, pattern or term.detail .. "($*)", term.type, term.helper and term or arguments_of(printer, term, helper and true))
+  return expressions.fill(
+    printer,
+    pattern or term.detail .. "($*)",
+    term.type,
+    term.helper and term or arguments_of(printer, term, helper and true)
+  )
 end
 
 ---@param swizzle Term
@@ -110,15 +151,27 @@ function expressions.print(printer, term)
   if op == "leaf" then return printer:need(term).definition or term.text, WHOLE end
   if op == "alias" then return printer:operand(term[1]) end
   if op == "swizzle" then return bound(printer, term[1], WHOLE) .. "." .. letters_of(term), WHOLE end
-  if op == "negative" or op == "not" then return (op == "not" and "!" or "-") .. bound(printer, term[1], WHOLE), PREFIX end
+  if op == "negative" or op == "not" then
+    return (op == "not" and "!" or "-") .. bound(printer, term[1], WHOLE), PREFIX
+  end
   if op == "operator" or op == "&&" or op == "||" then return infix(printer, term.detail or op, term) end
   if op == "call" then return call(printer, term) end
   if op == "routine" then return expressions.fill(printer, printer.routines[term.detail] .. "($*)", term.type, term) end
   if op == "row" then return expressions.fill(printer, spelled.row, term.type, { term[1], tostring(term.detail) }) end
   if op == "select" then
-    return ("%s ? %s : %s"):format(bound(printer, term[1], CHOICE + 1), bound(printer, term[2], CHOICE + 1), bound(printer, term[3], CHOICE)), CHOICE
+    return ("%s ? %s : %s"):format(
+      bound(printer, term[1], CHOICE + 1),
+      bound(printer, term[2], CHOICE + 1),
+      bound(printer, term[3], CHOICE)
+    ),
+      CHOICE
   end
-  return expressions.fill(printer, op == "vector" and "$T($*)" or op == "item" and "$1[$2]" or spelled[op], term.type, term)
+  return expressions.fill(
+    printer,
+    op == "vector" and "$T($*)" or op == "item" and "$1[$2]" or spelled[op],
+    term.type,
+    term
+  )
 end
 
 expressions.WHOLE = WHOLE

@@ -5,7 +5,20 @@ local constant_of = Terms.constant_of
 
 local functions = {}
 
-local NEVER_NEGATIVE = { abs = true, saturate = true, length = true, distance = true, sqrt = true, rsqrt = true, exp = true, exp2 = true, frac = true, step = true, smoothstep = true, fwidth = true }
+local NEVER_NEGATIVE = {
+  abs = true,
+  saturate = true,
+  length = true,
+  distance = true,
+  sqrt = true,
+  rsqrt = true,
+  exp = true,
+  exp2 = true,
+  frac = true,
+  step = true,
+  smoothstep = true,
+  fwidth = true,
+}
 local AT_MOST_ONE = { saturate = true, frac = true, step = true, smoothstep = true }
 local DIFFERENTIATES = { ddx = true, ddy = true, fwidth = true, tex2D = true, tex2Dbias = true, texCUBE = true }
 
@@ -62,7 +75,9 @@ function functions.apply(terms, name, type, a, b, ...)
   if name == "//" then return terms:make("call", type, "floor", terms:arithmetic("/", a, b)) end
   if name == "^" or name == "pow" then return power(terms, type, a, b) end
   if name == "mul" then return product(terms, type, a, b) end
-  if name == "smoothstep" and not ((constant_of(a) or 1 / 0) < (constant_of(b) or -1 / 0)) then name = "smooth_between" end
+  if name == "smoothstep" and not ((constant_of(a) or 1 / 0) < (constant_of(b) or -1 / 0)) then
+    name = "smooth_between"
+  end
   local call = terms:make("call", type, name == "%" and "mod" or name, table.unpack { a, b, ... })
   call.differentiates = DIFFERENTIATES[name]
   return call

@@ -34,11 +34,13 @@ local MEANINGS = {
   ["environment texture"] = "the sky",
   ["environment blurred"] = "the sky, with level k blurred to a roughness of k / 5",
 }
-local FIXED_NAMES = { "frag_color", "fragColor", "fragCoord", "mainImage", "encoded", "iTime", "iFrame", "iMouse", "iResolution" }
+local FIXED_NAMES =
+  { "frag_color", "fragColor", "fragCoord", "mainImage", "encoded", "iTime", "iFrame", "iMouse", "iResolution" }
 local SHADERTOY = { time = "iTime", frame = "iFrame", resolution = "iResolution.xy", mouse = "iMouse" }
 local CHANNELS = 4
 
-local ENCODING = "%s.rgb = mix(1.055 * pow(max(%s.rgb, 0.0), vec3(1.0 / 2.4)) - 0.055, 12.92 * %s.rgb, step(%s.rgb, vec3(0.0031308)));"
+local ENCODING =
+  "%s.rgb = mix(1.055 * pow(max(%s.rgb, 0.0), vec3(1.0 / 2.4)) - 0.055, 12.92 * %s.rgb, step(%s.rgb, vec3(0.0031308)));"
 
 ---@class GlslFile
 ---@field subject Subject
@@ -54,7 +56,8 @@ local function new_file(subject)
     file.names:name(name)
   end
   function file.spell(uniform)
-    uniform.spelled = uniform.spelled or file.names:name(uniform.name == "environment blurred" and "environment" or uniform.name)
+    uniform.spelled = uniform.spelled
+      or file.names:name(uniform.name == "environment blurred" and "environment" or uniform.name)
     return uniform.spelled
   end
   for _, uniform in ipairs(subject.uniforms) do
@@ -79,13 +82,20 @@ local function context_for(file, fields, pixel)
     return leaves.texture(terms, leaf, size, leaves.constant(terms, value.tiling), leaves.constant(terms, value.offset))
   end
   function context.input(terms, plane)
-    if pixel and plane < 2 then return terms:component(leaves.leaf(terms, "float2", pixel, { varies = true }), plane + 1) end
+    if pixel and plane < 2 then
+      return terms:component(leaves.leaf(terms, "float2", pixel, { varies = true }), plane + 1)
+    end
     local field, index = Subject.field_at(fields, plane)
-    return terms:component(leaves.leaf(terms, Terms.float_type(field.size), field.spelled, { needs = { field }, varies = true }), index)
+    return terms:component(
+      leaves.leaf(terms, Terms.float_type(field.size), field.spelled, { needs = { field }, varies = true }),
+      index
+    )
   end
   function context.front(terms) return leaves.leaf(terms, "bool", "gl_FrontFacing", { varies = true }) end
   function context.sample(terms, name, arguments)
-    if leaves.sampled(name, arguments[1]).kind == "world" and name == "tex2D" then return terms:make("call", "float4", "tex2Dlod", arguments[1], arguments[2], terms:constant(0.0)) end
+    if leaves.sampled(name, arguments[1]).kind == "world" and name == "tex2D" then
+      return terms:make("call", "float4", "tex2Dlod", arguments[1], arguments[2], terms:constant(0.0))
+    end
   end
   return context
 end
@@ -98,7 +108,9 @@ end
 local function stage_text(file, source, declarations, body)
   local lines = {}
   for _, uniform in ipairs(file.subject.uniforms) do
-    lines[#lines + 1] = source.used[uniform] and ("uniform %s %s;"):format(spellings.type(leaves.type_of(uniform)), uniform.spelled) or nil
+    lines[#lines + 1] = source.used[uniform]
+        and ("uniform %s %s;"):format(spellings.type(leaves.type_of(uniform)), uniform.spelled)
+      or nil
     file.used[uniform] = file.used[uniform] or source.used[uniform]
   end
   table.move(declarations, 1, #declarations, #lines + 1, lines)
@@ -115,15 +127,19 @@ local function declared(field) return spellings.type(Terms.float_type(field.size
 ---@return string text
 ---@return table[] varyings that it reads
 local function fragment_stage(file, listing, varyings)
-  local source, graph = Source.new(spellings, file.names.taken), Graph.new(listing, context_for(file, varyings, "gl_FragCoord.xy"))
-  local body, read, declarations = print_body(source, graph, { { format = "frag_color = %s;", term = graph:value(listing.result) } }), {}, {}
+  local source, graph =
+    Source.new(spellings, file.names.taken), Graph.new(listing, context_for(file, varyings, "gl_FragCoord.xy"))
+  local body, read, declarations =
+    print_body(source, graph, { { format = "frag_color = %s;", term = graph:value(listing.result) } }), {}, {}
   for _, field in ipairs(varyings) do
     if source.used[field] then
       read[#read + 1], declarations[#read + 1] = field, "in " .. declared(field)
     end
   end
   declarations[#declarations + 1] = "out vec4 frag_color;"
-  if file.subject.setting.linear then body = ("%s\n#ifdef ENCODE_SRGB\n    %s\n#endif"):format(body, (ENCODING:gsub("%%s", "frag_color"))) end
+  if file.subject.setting.linear then
+    body = ("%s\n#ifdef ENCODE_SRGB\n    %s\n#endif"):format(body, (ENCODING:gsub("%%s", "frag_color")))
+  end
   return stage_text(file, source, declarations, body), read
 end
 
@@ -139,7 +155,9 @@ local function vertex_stage(file, listing, varyings)
   end
   local body = print_body(source, graph, endings)
   for k, attribute in ipairs(file.attributes) do
-    declarations[#declarations + 1] = source.used[attribute] and ("layout(location = %d) in %s"):format(k - 1, declared(attribute)) or nil
+    declarations[#declarations + 1] = source.used[attribute]
+        and ("layout(location = %d) in %s"):format(k - 1, declared(attribute))
+      or nil
     file.used[attribute] = file.used[attribute] or source.used[attribute]
   end
   for _, field in ipairs(varyings) do
@@ -186,7 +204,11 @@ local function uniform_notes(file)
     if file.used[uniform] or uniform.kind == "property" then
       local meaning = uniform.kind == "world" and MEANINGS[uniform.name] or notes.default(file.subject, uniform)
       local type = spellings.type(leaves.type_of(uniform))
-      lines[#lines + 1] = ("//   %-11s %s  %s"):format(type, uniform.spelled .. (" "):rep(width - #uniform.spelled), meaning)
+      lines[#lines + 1] = ("//   %-11s %s  %s"):format(
+        type,
+        uniform.spelled .. (" "):rep(width - #uniform.spelled),
+        meaning
+      )
     end
   end
   return lines[3] and lines or {}
@@ -197,23 +219,36 @@ end
 local function header(file)
   local subject, attributes = file.subject, {}
   local lines = {
-    ("// %s, exported by moonlit. Compile it once for each stage, after these two lines:"):format(Source.plain(paths.name(subject.path))),
+    ("// %s, exported by moonlit. Compile it once for each stage, after these two lines:"):format(
+      Source.plain(paths.name(subject.path))
+    ),
     "//   #version 330 core  (or 300 es)",
-    "//   #define VERTEX     (or FRAGMENT)" .. (subject.states[2] and "\n// and for each pass in turn, after #define PASS 1 and so on." or ""),
+    "//   #define VERTEX     (or FRAGMENT)"
+      .. (subject.states[2] and "\n// and for each pass in turn, after #define PASS 1 and so on." or ""),
     table.unpack(uniform_notes(file)),
   }
   for k, attribute in ipairs(file.attributes) do
     attributes[#attributes + 1] = file.used[attribute] and ("%s at %d"):format(attribute.spelled, k - 1) or nil
   end
-  lines[#lines + 1] = "//\n// Attributes: " .. table.concat(attributes, ", ") .. (subject.material.screen and "; draw a square from -0.5 to 0.5." or ".")
+  lines[#lines + 1] = "//\n// Attributes: "
+    .. table.concat(attributes, ", ")
+    .. (subject.material.screen and "; draw a square from -0.5 to 0.5." or ".")
   for k, pass in ipairs(subject.states) do
-    local times = pass.each_light and (pass.each_light == "all" and "; once for each light" or "; once for each light but the main one") or ""
+    local times = pass.each_light
+        and (pass.each_light == "all" and "; once for each light" or "; once for each light but the main one")
+      or ""
     lines[#lines + 1] = ("// %s: %s%s."):format(subject.states[2] and "Pass " .. k or "State", notes.state(pass), times)
   end
   for _, lamp in ipairs(subject.setting.lamps) do
-    if lamp.map then lines[#lines + 1] = ("// Shadows are left to you: multiply %s_color by your shadow map's answer."):format(lamp["(label)"]) end
+    if lamp.map then
+      lines[#lines + 1] = ("// Shadows are left to you: multiply %s_color by your shadow map's answer."):format(
+        lamp["(label)"]
+      )
+    end
   end
-  lines[#lines + 1] = subject.setting.linear and "// Colours are linear: draw into an sRGB target, or #define ENCODE_SRGB." or nil
+  lines[#lines + 1] = subject.setting.linear
+      and "// Colours are linear: draw into an sRGB target, or #define ENCODE_SRGB."
+    or nil
   return table.concat(lines, "\n")
 end
 
@@ -226,12 +261,18 @@ function glsl.stages(subject)
     file.attributes[k] = setmetatable({ spelled = file.names:name("a " .. attribute.name) }, { __index = attribute })
   end
   for number = 1, #subject.states do
-    local condition, vertex, fragment = subject.states[2] and "#if defined(%s) && PASS == " .. number or "#ifdef %s", pass_stages(file, number)
-    blocks[#blocks + 1] = paragraphs(condition:format "VERTEX" .. "\n" .. vertex .. "\n#endif", condition:format "FRAGMENT" .. "\n" .. fragment .. "\n#endif")
+    local condition, vertex, fragment =
+      subject.states[2] and "#if defined(%s) && PASS == " .. number or "#ifdef %s", pass_stages(file, number)
+    blocks[#blocks + 1] = paragraphs(
+      condition:format "VERTEX" .. "\n" .. vertex .. "\n#endif",
+      condition:format "FRAGMENT" .. "\n" .. fragment .. "\n#endif"
+    )
   end
   local precision = "precision highp float;\nprecision highp int;"
   for _, kind in ipairs { "sampler2D", "samplerCube" } do
-    if table.concat(blocks):find("uniform " .. kind) then precision = precision .. ("\nprecision highp %s;"):format(kind) end
+    if table.concat(blocks):find("uniform " .. kind) then
+      precision = precision .. ("\nprecision highp %s;"):format(kind)
+    end
   end
   return paragraphs(header(file), precision, table.unpack(blocks)) .. "\n"
 end
@@ -245,16 +286,23 @@ local function shadertoy_line(file, uniform, channel)
   local subject, value, type = file.subject, uniform.value, leaves.type_of(uniform)
   if type:find "^sampler" then
     if channel == CHANNELS or uniform.kind == "world" then
-      errors.raise_at(material.places[subject.material], "Shadertoy has four textures, and no screen, so it has no place for '%s'", uniform.name)
+      errors.raise_at(
+        material.places[subject.material],
+        "Shadertoy has four textures, and no screen, so it has no place for '%s'",
+        uniform.name
+      )
     end
     return ("#define %s iChannel%d // %s"):format(uniform.spelled, channel, notes.default(subject, uniform))
   end
   local is_choice, terms = properties.is_choice(uniform.declared), Terms.new()
   local term = (is_choice or type == "int") and terms:constant(is_choice and Subject.position(uniform) or value, "int")
-    or type == "bool" and terms:constant(value) or leaves.constant(terms, subject:working(value))
+    or type == "bool" and terms:constant(value)
+    or leaves.constant(terms, subject:working(value))
   local graph = { terms = terms, effects = function() return {} end }
   local text = print_body(Source.new(spellings), graph, { { format = "%s", term = term } }):gsub("^ +", "")
-  local note = (is_choice or properties.is_range(uniform.declared)) and " // " .. notes.default(subject, uniform):match "from.*" or ""
+  local note = (is_choice or properties.is_range(uniform.declared))
+      and " // " .. notes.default(subject, uniform):match "from.*"
+    or ""
   return ("const %s %s = %s;%s"):format(spellings.type(type), uniform.spelled, text, note)
 end
 
@@ -262,13 +310,17 @@ end
 ---@return string
 function glsl.shadertoy(subject)
   if not subject.material.screen or subject.states[2] then
-    errors.raise_at(material.places[subject.material], "Shadertoy takes only a screen material with one pass; try --to glsl")
+    errors.raise_at(
+      material.places[subject.material],
+      "Shadertoy takes only a screen material with one pass; try --to glsl"
+    )
   end
   local file, listing = new_file(subject), list(subject, 1).fragment
   local spell = file.spell
   function file.spell(uniform) return uniform.kind == "world" and SHADERTOY[uniform.name] or spell(uniform) end
   local source, graph = Source.new(spellings, file.names.taken), Graph.new(listing, context_for(file, {}, "fragCoord"))
-  local body, constants, channel = print_body(source, graph, { { format = "fragColor = %s;", term = graph:value(listing.result) } }), {}, 0
+  local body, constants, channel =
+    print_body(source, graph, { { format = "fragColor = %s;", term = graph:value(listing.result) } }), {}, 0
   for _, uniform in ipairs(subject.uniforms) do
     if source.used[uniform] and uniform.spelled then
       constants[#constants + 1] = shadertoy_line(file, uniform, channel)
@@ -277,7 +329,12 @@ function glsl.shadertoy(subject)
   end
   if subject.setting.linear then body = body .. "\n    " .. ENCODING:gsub("%%s", "fragColor") end
   local title = ("// %s, exported by moonlit for Shadertoy's Image tab."):format(Source.plain(paths.name(subject.path)))
-  return paragraphs(title, constants, table.concat(source.definitions, "\n\n"), ("void mainImage(out vec4 fragColor, in vec2 fragCoord) {\n%s\n}"):format(body)) .. "\n"
+  return paragraphs(
+    title,
+    constants,
+    table.concat(source.definitions, "\n\n"),
+    ("void mainImage(out vec4 fragColor, in vec2 fragCoord) {\n%s\n}"):format(body)
+  ) .. "\n"
 end
 
 return glsl

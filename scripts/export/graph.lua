@@ -71,7 +71,11 @@ function Graph:group(scalars)
   local nodes, seen = {}, {}
   for _, node in ipairs((scalars.rows or 1) == 1 and scalars or {}) do
     local first = nodes[1] or node
-    local fits = type(node) == "table" and GROUPED[node.op] and node.type == "float" and not self.groups[node] and not seen[node]
+    local fits = type(node) == "table"
+      and GROUPED[node.op]
+      and node.type == "float"
+      and not self.groups[node]
+      and not seen[node]
     if fits and node.op == first.op and (node.op == "PHI" and node.scope == first.scope or node[1] == first[1]) then
       nodes[#nodes + 1], seen[node] = node, true
     end
@@ -87,7 +91,9 @@ end
 local function whole_call(scalars)
   local call = type(scalars[1]) == "table" and scalars[1].op == "PART" and scalars[1][1]
   for k, part in ipairs(scalars) do
-    if not call or type(part) ~= "table" or part.op ~= "PART" or part[1] ~= call or part.detail ~= k - 1 then return nil end
+    if not call or type(part) ~= "table" or part.op ~= "PART" or part[1] ~= call or part.detail ~= k - 1 then
+      return nil
+    end
   end
   return #scalars == call.rows * call.columns and { call } or nil
 end
@@ -103,7 +109,9 @@ function Graph.new(listing, context)
     self:group(bundle)
     local key = self:key(whole_call(bundle) or bundle)
     local is_bland = bundle.name == "value" and bundle.rank < 3 -- from our own code
-    if bundle.name and not is_bland and bundle.rank > (self.names[key] or { rank = 0 }).rank then self.names[key] = bundle end
+    if bundle.name and not is_bland and bundle.rank > (self.names[key] or { rank = 0 }).rank then
+      self.names[key] = bundle
+    end
   end
   for _, node in ipairs(listing.lanes) do
     if node.op == "REPEAT" then self.ends[node.scope] = node.serial end
@@ -113,7 +121,10 @@ function Graph.new(listing, context)
     end
     if node.op == "DISCARD" then table.insert(self.discards, node) end
     if node.op == "TRAP" and node[1] == true then
-      errors.raise_at(node.source and node, "cannot export this line: it raises an error in the world that the target gives it")
+      errors.raise_at(
+        node.source and node,
+        "cannot export this line: it raises an error in the world that the target gives it"
+      )
     end
     for _, argument in ipairs(node.op == "CALL" and node or {}) do
       self:group(argument)
@@ -134,7 +145,9 @@ end
 function Graph:named(term, scalars)
   local bundle = self.names[self:key(scalars)]
   if not bundle or term.op == "constant" or bundle.rank <= (term.rank or 0) then return term end
-  if term.op == "leaf" and (bundle.rank < 3 or term.is_parameter or term.definition or term.text == bundle.name) then return term end
+  if term.op == "leaf" and (bundle.rank < 3 or term.is_parameter or term.definition or term.text == bundle.name) then
+    return term
+  end
   if term.op == "leaf" then term = self.terms:make("alias", term.type, nil, term) end
   term.name, term.rank = bundle.name, bundle.rank
   return term
@@ -144,7 +157,9 @@ end
 ---@return Term
 function Graph:scalar(scalar)
   local terms = self.terms
-  if type(scalar) ~= "table" then return terms:constant(scalar, math.type(scalar) == "integer" and integers.type_of(scalar) or nil) end
+  if type(scalar) ~= "table" then
+    return terms:constant(scalar, math.type(scalar) == "integer" and integers.type_of(scalar) or nil)
+  end
   scalar = self.twins[scalar] or scalar
   if not self.known[scalar] then
     local before, group = terms.order, self.groups[scalar]
@@ -195,12 +210,17 @@ local function depth_of(node) return node and 1 + depth_of(loop_of(node)) or 0 e
 ---@return Term
 function Graph:loop(node)
   local key = self.ends[node]
-  self.known[key] = self.known[key] or self.terms:unique {
-    op = "loop", type = "void", order = key, depth = depth_of(node) - 1, varies = true,
-    entry = function() return self:scalar(node[1]) end,
-    continuing = function() return self:scalar(node[2]) end,
-    effects = function() return self:effects(node) end,
-  }
+  self.known[key] = self.known[key]
+    or self.terms:unique {
+      op = "loop",
+      type = "void",
+      order = key,
+      depth = depth_of(node) - 1,
+      varies = true,
+      entry = function() return self:scalar(node[1]) end,
+      continuing = function() return self:scalar(node[2]) end,
+      effects = function() return self:effects(node) end,
+    }
   return self.known[key]
 end
 
@@ -242,8 +262,12 @@ end
 function Graph:together(nodes)
   if self.known[nodes] then return self.known[nodes] end
   local terms, first = self.terms, nodes[1]
-  local type = first.type == "int" and integers.type_of(first) or first.type == "bool" and "bool" or Terms.float_type(#nodes)
-  local function operand(k) return self:across(nodes, function(node) return node[k] end, type) end
+  local type = first.type == "int" and integers.type_of(first)
+    or first.type == "bool" and "bool"
+    or Terms.float_type(#nodes)
+  local function operand(k)
+    return self:across(nodes, function(node) return node[k] end, type)
+  end
   local term
   if first.op == "SELECT" then
     term = terms:select(self:scalar(first[1]), operand(2), operand(3))
@@ -262,7 +286,9 @@ end
 ---@return string
 function Graph:type_of(operand)
   local first = operand[1]
-  local kind = type(first) == "table" and first.type or math.type(first) == "integer" and "int" or type(first) == "boolean" and "bool"
+  local kind = type(first) == "table" and first.type
+    or math.type(first) == "integer" and "int"
+    or type(first) == "boolean" and "bool"
   if kind == "int" then return integers.type_of(first) end
   return kind == "bool" and kind or Terms.float_type(#operand // operand.rows, operand.rows)
 end
@@ -273,7 +299,14 @@ function Graph:routine(routine)
   if routine.body then return routine end
   routine.parameters = {}
   for k, parameter in ipairs(routine) do
-    local leaf = self.terms:unique { op = "leaf", type = self:type_of(parameter), name = parameter.name, is_parameter = true, varies = true, order = 0 }
+    local leaf = self.terms:unique {
+      op = "leaf",
+      type = self:type_of(parameter),
+      name = parameter.name,
+      is_parameter = true,
+      varies = true,
+      order = 0,
+    }
     routine.parameters[k] = leaf
     for index, node in ipairs(parameter) do
       self.known[node] = self.terms:component(leaf, index)
@@ -291,7 +324,9 @@ function Graph:call(node)
   local routine = not node.name and self:routine(self.listing.routines[node.routine])
   for k, argument in ipairs(node) do
     arguments[k] = self:value(argument)
-    if routine and routine.parameters[k].type:find "int" then arguments[k] = terms:cast(arguments[k], routine.parameters[k].type) end
+    if routine and routine.parameters[k].type:find "int" then
+      arguments[k] = terms:cast(arguments[k], routine.parameters[k].type)
+    end
   end
   if routine then return terms:make("routine", routine.body.type, routine, table.unpack(arguments)) end
   local name = node.name:gsub("'", "")
@@ -318,7 +353,9 @@ function Graph:convert(node)
   if op == "LOOP" then return terms:constant(true) end
   if op == "UNIFORM" then return self:uniform(node) end
   if op == "INPUT" then return self.context.input(terms, node.detail) end
-  if op == "LT" and type(node[2]) == "table" and node[2].op == "INPUT" and self.context.is_front(node[2].detail) then return self.context.front(terms) end
+  if op == "LT" and type(node[2]) == "table" and node[2].op == "INPUT" and self.context.is_front(node[2].detail) then
+    return self.context.front(terms)
+  end
   if op == "CALL" then return self:call(node) end
   if op == "PART" then return terms:component(self:scalar(node[1]), node.detail + 1) end
   if GROUPED[op] then return self:together { node } end

@@ -35,7 +35,10 @@ function integers.type_of(scalar) return is_signed(scalar) and "int" or "uint" e
 
 ---@param node table
 local function refuse(node)
-  errors.raise_at(node.source and node, "cannot export this line: it needs integers of more than 32 bits; mask them first, as in (x * k) & 0xffffffff")
+  errors.raise_at(
+    node.source and node,
+    "cannot export this line: it needs integers of more than 32 bits; mask them first, as in (x * k) & 0xffffffff"
+  )
 end
 
 local ORDINARY, MANY_TRIPS = 2 ^ 12, 2 ^ 6
@@ -48,7 +51,7 @@ local UNPROVEN = { ASSUME = true, TO_INT32 = true, PARAMETER = true, PART = true
 local function likely_size(scalar, sizes)
   if sizes[scalar] then return sizes[scalar] end
   local low, high = range_of(scalar)
-  local size, op = math.max(-(low + 0.0), high), type(scalar) == "table" and scalar.op
+  local size, op = math.max(-(low + 0.0), high + 0.0), type(scalar) == "table" and scalar.op
   local function operand(k, known) return likely_size(scalar[k], known or sizes) end
   local function supposing(own) return operand(2, setmetatable({ [scalar] = own }, { __index = sizes })) end
   if size <= ORDINARY or not op then return size end
@@ -90,8 +93,10 @@ local function shifted(graph, node, operator, a)
   local terms, count = graph.terms, graph:scalar(node[2])
   local result = terms:make("operator", a.type, operator, a, count)
   if lies_in(node[2], 0, 31) then return result end
-  local rest = node.op == "SAR" and terms:make("operator", a.type, ">>", a, terms:constant(31, "int")) or terms:constant(0, a.type)
-  return count.op == "constant" and rest or terms:select(terms:compare("<", count, terms:constant(32, count.type)), result, rest)
+  local rest = node.op == "SAR" and terms:make("operator", a.type, ">>", a, terms:constant(31, "int"))
+    or terms:constant(0, a.type)
+  return count.op == "constant" and rest
+    or terms:select(terms:compare("<", count, terms:constant(32, count.type)), result, rest)
 end
 
 --- As in (x >> 8) & 255, which takes some of the low bits of any x.
@@ -99,7 +104,10 @@ end
 ---@return boolean
 local function picks_low_bits(node)
   local shift = node[1]
-  return node.op == "IAND" and shift.op == "SHR" and math.type(shift[2]) == "integer" and lies_in(node[2], 0, 0xffffffff >> shift[2])
+  return node.op == "IAND"
+    and shift.op == "SHR"
+    and math.type(shift[2]) == "integer"
+    and lies_in(node[2], 0, 0xffffffff >> shift[2])
 end
 
 ---@param graph Graph
@@ -107,7 +115,8 @@ end
 ---@return Term
 local function low_bits(graph, node)
   local terms = graph.terms
-  local a = picks_low_bits(node) and shifted(graph, node[1], ">>", terms:cast(graph:scalar(node[1][1]), "uint")) or graph:scalar(node[1])
+  local a = picks_low_bits(node) and shifted(graph, node[1], ">>", terms:cast(graph:scalar(node[1][1]), "uint"))
+    or graph:scalar(node[1])
   local b = graph:scalar(node[2])
   local type = (a.type == "uint" or b.type == "uint" or not is_signed(node)) and "uint" or "int"
   local result
@@ -130,7 +139,9 @@ end
 function integers.convert(graph, node)
   local terms, op = graph.terms, node.op
   if LOW_BITS[op] or op == "SHL" then return low_bits(graph, node) end
-  if op == "ASSUME" then return is_signed(node) and node.low < 0 and terms:cast(graph:scalar(node[1]), "int") or graph:scalar(node[1]) end
+  if op == "ASSUME" then
+    return is_signed(node) and node.low < 0 and terms:cast(graph:scalar(node[1]), "int") or graph:scalar(node[1])
+  end
   if op == "TO_INT32" then return terms:cast(graph:scalar(node[1]), "int") end
   if op == "TO_INT" or (op == "SHR" or op == "ULT") and range_of(node[1]) < 0 then refuse(node) end
   if op == "TO_FLOAT" or op == "SHR" or op == "SAR" then

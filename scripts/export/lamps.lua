@@ -16,7 +16,8 @@ end
 ---@param at function
 ---@return Lamp
 local function engines(kind, at)
-  local lamp = { kind = kind, at = at, color = float3(1), position = float3(0), direction = float3(0, -1, 0), cone = float2(-1) }
+  local lamp =
+    { kind = kind, at = at, color = float3(1), position = float3(0), direction = float3(0, -1, 0), cone = float2(-1) }
   lamp.range, lamp.place, lamp.to_light, lamp.attenuation = math.huge, float4(0, 1, 0, 0), float3(0, 1, 0), 1.0
   lamp["(label)"], lamp.shadow = "light", function(self) return self.attenuation end
   return lamp
@@ -24,16 +25,23 @@ end
 
 --- A directional one, whose shadow the engine gives as `attenuation`.
 ---@return Lamp
-function lamps.main() return engines("directional", function(self) return self.to_light, self.color * self.attenuation end) end
+function lamps.main()
+  return engines("directional", function(self) return self.to_light, self.color * self.attenuation end)
+end
 
 --- One of any kind: `place` is its position, or with a w of 0 the way to it.
 ---@return Lamp
 function lamps.any()
-  return engines("point", function(self, world_pos) return normalize(self.place.xyz - world_pos * self.place.w), self.color * self.attenuation end)
+  return engines(
+    "point",
+    function(self, world_pos) return normalize(self.place.xyz - world_pos * self.place.w), self.color * self.attenuation end
+  )
 end
 
 --- One that the compiler knows to be black.
 ---@return Lamp
-function lamps.dark() return engines("point", function() return float3(0, 1, 0), float3(0) end) end
+function lamps.dark()
+  return engines("point", function() return float3(0, 1, 0), float3(0) end)
+end
 
 return lamps

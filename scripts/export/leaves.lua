@@ -24,7 +24,9 @@ end
 ---@return string
 function leaves.type_of(uniform)
   local kind = native.kind_of(uniform.value)
-  if properties.is_choice(uniform.declared) or uniform.kind == "world" and math.type(uniform.value) == "integer" then return "int" end
+  if properties.is_choice(uniform.declared) or uniform.kind == "world" and math.type(uniform.value) == "integer" then
+    return "int"
+  end
   if kind == "texture" then return uniform.is_cube and "samplerCube" or "sampler2D" end
   return kind == "number" and "float" or kind == "boolean" and "bool" or kind
 end
@@ -64,7 +66,8 @@ function leaves.texture(terms, sampler, size, tiling, offset)
   for k = 1, 2 do
     local side = terms:component(size, k)
     side.is_whole = true
-    fields[2 + k], fields[5 + k], fields[7 + k] = terms:cast(side, "int"), terms:component(tiling, k), terms:component(offset, k)
+    fields[2 + k], fields[5 + k], fields[7 + k] =
+      terms:cast(side, "int"), terms:component(tiling, k), terms:component(offset, k)
   end
   return fields
 end

@@ -24,7 +24,8 @@ end
 ---@return string
 function notes.texture(picture, linear)
   local source, name = texture.sources[picture], texture.names[picture]
-  local where = name and (name:find "^moonlit:" and "moonlit's assets/" .. name:sub(9) or paths.name(name)) or "a picture that the script computes"
+  local where = name and (name:find "^moonlit:" and "moonlit's assets/" .. name:sub(9) or paths.name(name))
+    or "a picture that the script computes"
   local encoding = linear and source.options.srgb and "sRGB" or "not converted"
   return ("%s; %s, %s, %s"):format(Source.plain(where), encoding, source.options.wrap, source.options.filter)
 end
@@ -55,13 +56,19 @@ end
 
 ---@param channels integer
 ---@return string
-function notes.channels(channels) return (("rgba"):gsub("().", function(k) return channels >> k - 1 & 1 == 0 and "" or nil end)) end
+function notes.channels(channels)
+  return (("rgba"):gsub("().", function(k) return channels >> k - 1 & 1 == 0 and "" or nil end))
+end
 
 ---@param blending Blending
 ---@return string
 local function blend(blending)
   local names = state.names
-  return ("%s %s %s"):format(names.factor[blending.source], names.factor[blending.destination], names.equation[blending.equation])
+  return ("%s %s %s"):format(
+    names.factor[blending.source],
+    names.factor[blending.destination],
+    names.equation[blending.equation]
+  )
 end
 
 --- With OpenGL's names.
@@ -69,14 +76,29 @@ end
 ---@return string
 function notes.state(pass)
   local names, stencil = state.names, pass.stencil
-  local parts = { "cull " .. names.cull[pass.cull], "depth test " .. names.test[pass.depth_test], "depth write " .. (pass.depth_write and "on" or "off") }
+  local parts = {
+    "cull " .. names.cull[pass.cull],
+    "depth test " .. names.test[pass.depth_test],
+    "depth write " .. (pass.depth_write and "on" or "off"),
+  }
   parts[#parts + 1] = "blend " .. (pass.color and blend(pass.color) or "off")
-  parts[#parts + 1] = pass.color and blend(pass.alpha) ~= blend(pass.color) and "alpha blend " .. blend(pass.alpha) or nil
+  parts[#parts + 1] = pass.color and blend(pass.alpha) ~= blend(pass.color) and "alpha blend " .. blend(pass.alpha)
+    or nil
   parts[#parts + 1] = pass.channels ~= 15 and ('colour mask "%s"'):format(notes.channels(pass.channels)) or nil
   if pass.slope_offset ~= 0 or pass.depth_offset ~= 0 then
     parts[#parts + 1] = ("polygon offset %g %g"):format(pass.slope_offset, pass.depth_offset / state.DEPTH_UNIT)
   end
-  parts[#parts + 1] = stencil and ("stencil %s %d & %d, ops %s %s %s, write mask %d"):format(names.test[stencil.test], stencil.ref, stencil.read_mask, names.stencil[stencil.fail], names.stencil[stencil.depth_fail], names.stencil[stencil.pass], stencil.write_mask) or nil
+  parts[#parts + 1] = stencil
+      and ("stencil %s %d & %d, ops %s %s %s, write mask %d"):format(
+        names.test[stencil.test],
+        stencil.ref,
+        stencil.read_mask,
+        names.stencil[stencil.fail],
+        names.stencil[stencil.depth_fail],
+        names.stencil[stencil.pass],
+        stencil.write_mask
+      )
+    or nil
   return table.concat(parts, "; ")
 end
 

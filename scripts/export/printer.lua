@@ -35,7 +35,10 @@ end
 ---@param term Term
 ---@return string
 function Printer:new_name(term)
-  local hint = term.op == "call" and term.detail:find "^tex" and "texel" or term.type == "bool" and "holds" or term.op == "phi" and term.type == "int" and "k" or "t"
+  local hint = term.op == "call" and term.detail:find "^tex" and "texel"
+    or term.type == "bool" and "holds"
+    or term.op == "phi" and term.type == "int" and "k"
+    or "t"
   return self.source:name(term.name and term.name:gsub("^.*%.", "") or hint, self.taken)
 end
 
@@ -86,7 +89,9 @@ end
 function Printer:branch(name, choice)
   for k, side in ipairs(self.schedule.sides[choice]) do
     local value, statements = choice[k + 1], side.statements
-    local is_last = statements[#statements] == value and self.schedule.uses[value] == 1 and (value.name or choice.name) == choice.name
+    local is_last = statements[#statements] == value
+      and self.schedule.uses[value] == 1
+      and (value.name or choice.name) == choice.name
     self:braced(k == 1 and ("if (%s)"):format((self:whole(choice[1]))) or "} else", function()
       self:block(side, is_last and value or nil)
       if is_last and self:branches(value) then return self:branch(name, value) end
@@ -137,7 +142,9 @@ end
 ---@return string
 function Printer:zero(type)
   local terms = self.terms
-  local number = type == "bool" and terms:constant(false) or type:find "int" and terms:constant(0, type) or terms:constant(0.0)
+  local number = type == "bool" and terms:constant(false)
+    or type:find "int" and terms:constant(0, type)
+    or terms:constant(0.0)
   return (self:whole(terms:splat(number, type)))
 end
 
@@ -213,13 +220,18 @@ end
 ---@param effects Term[]
 ---@return Printer
 local function new(source, terms, endings, effects)
-  local self = setmetatable({ source = source, spellings = source.spellings, terms = terms, names = {}, routines = {} }, Printer)
+  local self =
+    setmetatable({ source = source, spellings = source.spellings, terms = terms, names = {}, routines = {} }, Printer)
   self.lines, self.indent, self.taken = {}, INDENT, setmetatable({}, { __index = source.taken })
   local roots = { table.unpack(effects) }
   for _, ending in ipairs(endings) do
     roots[#roots + 1] = ending.term
   end
-  self.schedule = Schedule.new(terms, roots, function(routine) self.routines[routine] = self.routines[routine] or self:routine(routine) end)
+  self.schedule = Schedule.new(
+    terms,
+    roots,
+    function(routine) self.routines[routine] = self.routines[routine] or self:routine(routine) end
+  )
   return self
 end
 

@@ -53,7 +53,13 @@ local function plan_loop(terms, loop)
     end
     local phi = member.op == "operator" and stepped.op == "operator" and stepped[1]
     local counts = phi and phi.op == "phi" and phi.loop == loop and phi.type == "int" and stepped[2].op == "constant"
-    if counts and not plan.counter and operator == (stepped.detail == "+" and "<=" or ">=") and limit.depth <= loop.depth and phi.operand(2) == stepped then
+    if
+      counts
+      and not plan.counter
+      and operator == (stepped.detail == "+" and "<=" or ">=")
+      and limit.depth <= loop.depth
+      and phi.operand(2) == stepped
+    then
       plan.counter, plan.test = phi, terms:compare(operator --[[@as string]], phi, limit)
       plan.step = stepped.detail == "+" and stepped[2].detail or -stepped[2].detail
     else
@@ -102,7 +108,11 @@ end
 function Schedule:use(term, block)
   local other = self.blocks[term] or block
   while other ~= block do
-    if other.level > block.level then other = other.parent --[[@as Block]] else block = block.parent --[[@as Block]] end
+    if other.level > block.level then
+      other = other.parent --[[@as Block]]
+    else
+      block = block.parent --[[@as Block]]
+    end
   end
   self.blocks[term], self.uses[term] = block, (self.uses[term] or 0) + 1
 end
@@ -168,7 +178,13 @@ end
 ---@param term Term
 ---@return boolean
 local function is_trivial(term)
-  if term.op == "vector" or term.op == "splat" then return not term.varies and term.order == 0 and #term <= 4 and term[1].op == "constant" and term[#term].op == "constant" end
+  if term.op == "vector" or term.op == "splat" then
+    return not term.varies
+      and term.order == 0
+      and #term <= 4
+      and term[1].op == "constant"
+      and term[#term].op == "constant"
+  end
   return term.op == "leaf" and not term.definition or TRIVIAL[term.op] or false
 end
 
@@ -185,7 +201,9 @@ function Schedule:place(term)
   self.blocks[term] = block
   if term.op == "loop" then return self:place_loop(term, block) end
   if term.op == "latch" then return self:use(term.loop, block) end
-  if term.op == "select" then self.sides[term] = { new_block(block, term[1]), new_block(block, self.terms:opposite(term[1])) } end
+  if term.op == "select" then
+    self.sides[term] = { new_block(block, term[1]), new_block(block, self.terms:opposite(term[1])) }
+  end
   for k, operand in ipairs(term) do
     for _ = 1, self.is_statement[term] and 1 or math.min(self.uses[term], 2) do
       self:use(operand, self.sides[term] and self.sides[term][k - 1] or block)
@@ -209,7 +227,10 @@ end
 ---@param prepare fun(routine: table) is called for each routine that it uses, before anything is placed
 ---@return Schedule
 function Schedule.new(terms, roots, prepare)
-  local self = setmetatable({ terms = terms, live = {}, loops = {}, blocks = {}, sides = {}, uses = {}, is_statement = {} }, Schedule)
+  local self = setmetatable(
+    { terms = terms, live = {}, loops = {}, blocks = {}, sides = {}, uses = {}, is_statement = {} },
+    Schedule
+  )
   local seen, last_derivative = {}, 0
   self.root = new_block(nil)
   for _, root in ipairs(roots) do
@@ -223,7 +244,9 @@ function Schedule.new(terms, roots, prepare)
     end
   end
   for _, term in ipairs(self.live) do -- a discarded pixel may no longer help its neighbours
-    if term.op == "discard" and term.depth == 0 and self.uses[term] then term.order = math.max(term.order, last_derivative + 0.5) end
+    if term.op == "discard" and term.depth == 0 and self.uses[term] then
+      term.order = math.max(term.order, last_derivative + 0.5)
+    end
   end
   self:mark_updates()
   table.sort(self.live, function(a, b) return a.order < b.order or a.order == b.order and a.id < b.id end)

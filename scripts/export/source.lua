@@ -14,7 +14,10 @@ Source.__index = Source
 ---@param taken table<string, boolean>? names that all the file's programs share
 ---@return Source
 function Source.new(language, taken)
-  return setmetatable({ spellings = language, taken = setmetatable({}, { __index = taken }), definitions = {}, defined = {}, used = {} }, Source)
+  return setmetatable(
+    { spellings = language, taken = setmetatable({}, { __index = taken }), definitions = {}, defined = {}, used = {} },
+    Source
+  )
 end
 
 --- A name as near to the author's as the language allows. Whatever they wrote, it is only ever a name.
@@ -23,12 +26,20 @@ end
 ---@return string
 function Source:name(wanted, taken)
   taken = taken or self.taken
-  local stem = wanted:gsub("[^A-Za-z0-9]+", "_"):gsub("^[gG][lL]_", "gl"):gsub("^%d", "n%0"):gsub("(.)_$", "%1"):gsub("^_?$", "value")
+  local stem = wanted
+    :gsub("[^A-Za-z0-9]+", "_")
+    :gsub("^[gG][lL]_", "gl")
+    :gsub("^%d", "n%0")
+    :gsub("ENDCG", "END_CG")
+    :gsub("(.)_$", "%1")
+    :gsub("^_?$", "value")
   if self.spellings.reserved[stem] or spellings.looks_built_in(stem) then stem = stem .. "_" end
   local name, count = stem, 1
-  while taken[name] or count > 1 and (self.spellings.reserved[name] or spellings.looks_built_in(name)) do
+  while taken[name] or self.spellings.reserved[name] do
     count = count + 1
-    name = stem .. (stem:find "%d$" and "_" or "") .. count
+    name = stem
+      .. ((stem:find "%d$" or spellings.looks_built_in(stem .. count)) and not stem:find "_$" and "_" or "")
+      .. count
   end
   taken[name] = true
   return name
@@ -58,7 +69,10 @@ end
 --- For a comment or a quoted label, which it can neither end nor continue.
 ---@param text any
 ---@return string
-function Source.plain(text) return (tostring(text):gsub('[%c"\\]', " "):gsub("%*/", "* /"):gsub("[\128-\255]+", "?"):gsub("ENDCG", "END CG")) end
+function Source.plain(text)
+  text = tostring(text):gsub('[%c"\\]', " "):gsub("%*/", "* /"):gsub("ENDCG", "END CG")
+  return utf8.len(text) and text or (text:gsub("[\128-\255]", "?"))
+end
 
 ---@param ... string|string[] empty ones are left out
 ---@return string

@@ -58,10 +58,22 @@ int floored_remainder(int a, int b) {
 spellings.glsl = {
   type = function(name) return (name:gsub("^float(%d)x%d", "mat%1"):gsub("^float(%d)", "vec%1")) end,
   calls = {
-    lerp = "mix($*)", frac = "fract($1)", rsqrt = "inversesqrt($1)", atan2 = "atan($*)", round = "roundEven($1)",
-    ddx = "dFdx($1)", ddy = "dFdy($1)", saturate = "clamp($1, 0.0, 1.0)", log10 = "(log($1) * 0.4342945)",
-    tex2D = "texture($*)", tex2Dbias = "texture($*)", tex2Dlod = "textureLod($*)", tex2Dgrad = "textureGrad($*)",
-    texCUBE = "texture($*)", texCUBElod = "textureLod($*)", mul = "*",
+    lerp = "mix($*)",
+    frac = "fract($1)",
+    rsqrt = "inversesqrt($1)",
+    atan2 = "atan($*)",
+    round = "roundEven($1)",
+    ddx = "dFdx($1)",
+    ddy = "dFdy($1)",
+    saturate = "clamp($1, 0.0, 1.0)",
+    log10 = "(log($1) * 0.4342945)",
+    tex2D = "texture($*)",
+    tex2Dbias = "texture($*)",
+    tex2Dlod = "textureLod($*)",
+    tex2Dgrad = "textureGrad($*)",
+    texCUBE = "texture($*)",
+    texCUBElod = "textureLod($*)",
+    mul = "*",
   },
   helpers = setmetatable({
     fmod = "T fmod(T x, T y) { return x - y * trunc(x / y); }",
@@ -69,25 +81,40 @@ spellings.glsl = {
 // Unlike smoothstep, this may also go down.
 T smooth_between(T from, T to, T x) { return smoothstep(0.0, 1.0, (x - from) / (to - from)); }]],
   }, { __index = SHARED_HELPERS }),
-  takes_numbers = { lerp = "3", clamp = "23", min = "2", max = "2", mod = "2", step = "1", smoothstep = "12", refract = "3" },
+  takes_numbers = {
+    lerp = "3",
+    clamp = "23",
+    min = "2",
+    max = "2",
+    mod = "2",
+    step = "1",
+    smoothstep = "12",
+    refract = "3",
+  },
   splat = "$T($1)",
   cast = "$T($1)",
   matrix = "transpose($T($*))",
   row = "transpose($1)[$2]",
   array = "$T $1[$2] = $T[]($3);",
   from_bits = "uintBitsToFloat($1)",
-  reserved = words(SHARED_WORDS .. [[acosh active asinh atanh atomic_uint attribute buffer cast coherent common dFdx dFdy equal external
+  reserved = words(
+    SHARED_WORDS
+      .. [[acosh active asinh atanh atomic_uint attribute buffer cast coherent common dFdx dFdy equal external
     filter flat fract greaterThan highp input invariant inverse inversesqrt layout lessThan lowp mediump mix noinline not
     notEqual output partition patch precision readonly resource restrict roundEven smooth subroutine superp texelFetch
-    textureGrad textureLod textureSize uintBitsToFloat varying writeonly row_major noise1 noise2 noise3 noise4 VERTEX FRAGMENT PASS ENCODE_SRGB]]),
+    textureGrad textureLod textureSize uintBitsToFloat varying writeonly row_major noise1 noise2 noise3 noise4 VERTEX FRAGMENT PASS ENCODE_SRGB]]
+  ),
 }
 
 ---@type Spellings
 spellings.hlsl = {
   type = function(name) return name == "samplerCube" and "samplerCUBE" or name end,
   calls = {
-    smooth_between = "smoothstep($*)", tex2Dlod = "tex2Dlod($1, float4($2, 0.0, $3))", tex2Dbias = "tex2Dbias($1, float4($2, 0.0, $3))",
-    texCUBElod = "texCUBElod($1, float4($2, $3))", sign = "$T(sign($1))",
+    smooth_between = "smoothstep($*)",
+    tex2Dlod = "tex2Dlod($1, float4($2, 0.0, $3))",
+    tex2Dbias = "tex2Dbias($1, float4($2, 0.0, $3))",
+    texCUBElod = "texCUBElod($1, float4($2, $3))",
+    sign = "$T(sign($1))",
   },
   helpers = setmetatable({
     mod = "// Has the sign of y, as Lua's % does.\nT mod(T x, T y) { return x - y * floor(x / y); }",
@@ -98,17 +125,38 @@ spellings.hlsl = {
   row = "$(1)[$2]",
   array = "$T $1[$2] = { $3 };",
   from_bits = "asfloat($1)",
-  reserved = words(SHARED_WORDS .. [[abort appdata asfloat atan2 auto catch cbuffer char clip column_major compile ddx ddy delete dst dword
+  reserved = words(
+    SHARED_WORDS
+      .. [[abort appdata asfloat atan2 auto catch cbuffer char clip column_major compile ddx ddy delete dst dword
     explicit export frac frag friend groupshared i lerp line lineadj linear lit log10 mad matrix mul mutable new nointerpolation
     o operator packoffset pass point private protected rcp register row_major rsqrt saturate signed sincos snorm stateblock string
-    tbuffer technique throw triangle triangleadj try unorm v v2f vector vert virtual Texture Color Vector Float Range]]),
+    tbuffer technique throw triangle triangleadj try unorm v v2f vector vert virtual Texture Color Vector Float Range
+    _Time _SinTime _CosTime _ScreenParams _ProjectionParams _ZBufferParams _WorldSpaceCameraPos _WorldSpaceLightPos0
+    _LightColor0 _SpecColor _LightPositionRange _LightTexture0 _LightTextureB0 _ShadowMapTexture _LightShadowData
+    DIRECTIONAL POINT SPOT ComputeScreenPos DecodeHDR LinearEyeDepth Linear01Depth Luminance ShadeSH9 UnpackNormal]]
+  ),
 }
 
 --- Types and texture functions come in too many forms to list.
 ---@param name string
 ---@return boolean
 function spellings.looks_built_in(name)
-  for _, pattern in ipairs { "^[biud]?vec%d$", "^d?mat%d", "^[iu]?sampler%u", "^[iu]?sampler%d", "^[iu]?image%d", "^tex%d", "^texCUBE", "^%l+%dx%d$", "^unity_", "^UNITY_", "^Unity%u" } do
+  for _, pattern in ipairs {
+    "^[biud]?vec%d$",
+    "^d?mat%d",
+    "^[iu]?sampler%u",
+    "^[iu]?sampler%d",
+    "^[iu]?image%d",
+    "^tex%d",
+    "^texCUBE",
+    "^%l+%dx%d$",
+    "_ST$",
+    "_TexelSize$",
+    "^SHADOWS?_",
+    "^unity_",
+    "^UNITY_",
+    "^Unity%u",
+  } do
     if name:find(pattern) then return true end
   end
   local base = name:match "^(%l+)[1-4]$"

@@ -58,23 +58,33 @@ local function can_be_uniform(value)
   return kind == "number" or kind == "boolean" or kind == "texture" or kind:find "^float" ~= nil
 end
 
---- Drawing it first finds its errors, and settles the compiler's guesses.
+--- Drawing it first finds its errors, and whether it reads the screen.
 ---@param path string
 ---@param used Material
 ---@param shot Shot
 ---@param outlines boolean whether helpers stay functions, and short loops loops
 ---@return Subject
 function Subject.new(path, used, shot, outlines)
-  frame.draw(shot.scene, native.new_image(TRIAL_SIDE, TRIAL_SIDE), frame.with(shot.options, { engine = "native", samples = 1 }))
+  frame.draw(
+    shot.scene,
+    native.new_image(TRIAL_SIDE, TRIAL_SIDE),
+    frame.with(shot.options, { engine = "native", samples = 1 })
+  )
   local forced = shot.options.properties and shot.options.properties(used)
-  local self = setmetatable({ path = path, material = used, values = material.values(used, forced), uniforms = {}, by_key = {} }, Subject)
+  local self = setmetatable(
+    { path = path, material = used, values = material.values(used, forced), uniforms = {}, by_key = {} },
+    Subject
+  )
   self.outlines = outlines
   self.states, self.programs = material.passes(used, self.values)
   self.setting = scene.read(shot.scene, shot.options.environment)
   for _, name in ipairs(material.property_names(used)) do
     local declared = used.properties[name]
     if can_be_uniform(self.values[name]) or properties.is_choice(declared) then
-      self:uniform("property " .. name, { name = name, kind = "property", value = self.values[name], declared = declared })
+      self:uniform(
+        "property " .. name,
+        { name = name, kind = "property", value = self.values[name], declared = declared }
+      )
     end
   end
   return self
@@ -96,13 +106,20 @@ function Subject:uniform_of(read)
   local names, last = {}, read[1]
   if type(last.owner) == "table" and rawget(last.owner, "(label)") then
     local name = last.owner["(label)"] .. "_" .. last.key
-    return self:uniform("light " .. name, { name = name, kind = "light", label = last.owner["(label)"], value = read.value })
+    return self:uniform(
+      "light " .. name,
+      { name = name, kind = "light", label = last.owner["(label)"], value = read.value }
+    )
   end
   for _, step in ipairs(read) do
     table.insert(names, 1, step.key ~= "__index" and step.key ~= nil and tostring(step.key) or "")
     local name = table.concat(names, " "):gsub("^ +", "")
-    if step.owner == self.values then return self:uniform("property " .. name, { name = name, kind = "property", value = read.value }) end
-    if step.owner == world.frame or step.owner == native.object then return self:uniform("world " .. name, { name = name, kind = "world", value = read.value }) end
+    if step.owner == self.values then
+      return self:uniform("property " .. name, { name = name, kind = "property", value = read.value })
+    end
+    if step.owner == world.frame or step.owner == native.object then
+      return self:uniform("world " .. name, { name = name, kind = "world", value = read.value })
+    end
     if type(step.owner) == "function" then break end
   end
   if native.kind_of(read.value) == "texture" and not texture.sources[read.value] then
@@ -138,9 +155,13 @@ end
 function Subject:list(number, lamps, in_hand)
   frame.fill_world(self.setting, 1280, 720, {})
   world.frame.lights = lamps
-  setmetatable(native.object, world.for_pass(in_hand or world.main_lamp(), { screen = layers.BLANK.screen, depth = layers.BLANK.depth }, nil))
+  setmetatable(
+    native.object,
+    world.for_pass(in_hand or world.main_lamp(), { screen = layers.BLANK.screen, depth = layers.BLANK.depth }, nil)
+  )
   local shaders = plan.shaders_of(self.material, self.programs[number], nil)
-  local vertex, fragment, reason = native.list_pass(shaders, self.values, material.choices(self.material), support, self.setting.linear, self.outlines)
+  local vertex, fragment, reason =
+    native.list_pass(shaders, self.values, material.choices(self.material), support, self.setting.linear, self.outlines)
   if vertex and fragment then return { vertex = vertex, fragment = fragment } end
   local refusal = reason or fragment
   local place = refusal.source and refusal or material.places[self.material]

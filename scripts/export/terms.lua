@@ -30,7 +30,9 @@ function Terms.new() return setmetatable({ made = {}, count = 0, order = 0 }, Te
 ---@param size integer
 ---@param rows integer?
 ---@return string
-function Terms.float_type(size, rows) return size == 1 and "float" or "float" .. size .. ((rows or 1) > 1 and "x" .. size or "") end
+function Terms.float_type(size, rows)
+  return size == 1 and "float" or "float" .. size .. ((rows or 1) > 1 and "x" .. size or "")
+end
 
 ---@param term Term
 ---@return integer columns
@@ -72,7 +74,8 @@ function Terms:make(op, type, detail, ...)
     key[k + 3] = operand.id
   end
   local name = table.concat(key, " ")
-  local term = self.made[name] or self:unique { op = op, type = type, detail = detail, order = op == "constant" and 0 or nil, ... }
+  local term = self.made[name]
+    or self:unique { op = op, type = type, detail = detail, order = op == "constant" and 0 or nil, ... }
   term.order = math.min(term.order, self.order) -- it stands where the source first has it
   for _, operand in ipairs(term) do
     term.order = math.max(term.order, operand.order)
@@ -156,7 +159,9 @@ end
 ---@return Term
 function Terms:cast(term, type)
   if term.type == type then return term end
-  if term.op == "constant" and term.type ~= "float" then return self:constant(type == "float" and term.detail + 0.0 or term.detail, type) end
+  if term.op == "constant" and term.type ~= "float" then
+    return self:constant(type == "float" and term.detail + 0.0 or term.detail, type)
+  end
   if term.op == "cast" and term[1].type == type and (type ~= "float" or term[1].is_whole) then return term[1] end
   return self:make("cast", type, nil, term)
 end
@@ -192,7 +197,9 @@ end
 ---@return Term
 function Terms:compare(operator, a, b)
   if a.op == "constant" and b.op ~= "constant" then return self:compare(MIRRORS[operator], b, a) end
-  if operator == "==" and a == b and a.type == "float" then return self:opposite(self:make("call", "bool", "isnan", a)) end
+  if operator == "==" and a == b and a.type == "float" then
+    return self:opposite(self:make("call", "bool", "isnan", a))
+  end
   return self:make("operator", "bool", operator, a, b)
 end
 
@@ -203,7 +210,9 @@ function Terms:opposite(term)
   if term.op == "constant" then return self:constant(not term.detail) end
   if term.op == "not" then return term[1] end
   local operator = term.op == "operator" and OPPOSITES[term.detail]
-  if operator and (term[1].type ~= "float" or operator:find "[!=]=") then return self:compare(operator, term[1], term[2]) end
+  if operator and (term[1].type ~= "float" or operator:find "[!=]=") then
+    return self:compare(operator, term[1], term[2])
+  end
   if (term.op == "&&" or term.op == "||") and not term.name then
     local opposites, gain = {}, 1
     for k, operand in ipairs(term) do

@@ -35,7 +35,10 @@ end
 ---@param lines string[]
 ---@return string
 local function block(head, lines)
-  return ("%s {\n    %s\n}"):format(head, (table.concat(lines, "\n"):gsub("\n([^\n])", "\n    %1"):gsub("\n\n([^ \n])", "\n\n    %1")))
+  return ("%s {\n    %s\n}"):format(
+    head,
+    (table.concat(lines, "\n"):gsub("\n([^\n])", "\n    %1"):gsub("\n\n([^ \n])", "\n\n    %1"))
+  )
 end
 
 ---@param program UnityProgram
@@ -70,7 +73,10 @@ local function wants_more_lights(subject, number)
   local label = first and first.kind ~= "directional" and "light" or "second"
   local listed = subject:list(number, { lamps.main(), lamps.labelled(lamps.any(), "second") })
   if reads_light(subject, listed.vertex, label) then
-    errors.raise_at(material.places[subject.material], "Unity gives a vertex function only its main light; light this material in its fragment function")
+    errors.raise_at(
+      material.places[subject.material],
+      "Unity gives a vertex function only its main light; light this material in its fragment function"
+    )
   end
   return reads_light(subject, listed.fragment, label)
 end
@@ -82,7 +88,10 @@ end
 local function adding(subject, pass)
   local blend, stencil = pass.color or { source = ONE, equation = ADD }, pass.stencil
   if blend.equation ~= ADD or blend.source ~= ONE and blend.source ~= SOURCE_ALPHA then
-    errors.raise_at(material.places[subject.material], "Unity adds lights one by one, which this material's blend does not allow; use only world.lights[1]")
+    errors.raise_at(
+      material.places[subject.material],
+      "Unity adds lights one by one, which this material's blend does not allow; use only world.lights[1]"
+    )
   end
   blend = { source = blend.source, destination = ONE, equation = ADD }
   local changes = { color = blend, alpha = blend, depth_write = false, channels = pass.channels & 7 }
@@ -98,7 +107,9 @@ local function add_passes(file, number, blocks)
   local subject = file.subject
   local pass = subject.states[number]
   local function list(lamp) return subject:list(number, { lamp }, lamp) end
-  if pass.each_light ~= "other" then blocks[#blocks + 1] = pass_block(Program.new(file, list(lamps.main()), false), pass, "ForwardBase") end
+  if pass.each_light ~= "other" then
+    blocks[#blocks + 1] = pass_block(Program.new(file, list(lamps.main()), false), pass, "ForwardBase")
+  end
   if pass.each_light then
     blocks[#blocks + 1] = pass_block(Program.new(file, list(lamps.any()), true), pass, "ForwardAdd")
   elseif not subject.material.screen and wants_more_lights(subject, number) then

@@ -37,7 +37,12 @@ return Scene {
     { mesh = Mesh.knot(), material = jewel, position = float3(0.35, 0.95, -1.5), scale = 1.2 },
     { mesh = Mesh.quad(), material = opening, position = float3(0, 1, 0), scale = 1.7 },
     { mesh = Mesh.torus(), material = ring, position = float3(0, 1, 0), rotation = float3(90, 0, 0), scale = 2.4 },
-    { mesh = Mesh.cylinder(), material = Material { properties = { grass = Texture "moonlit:grass.png" }, surface = lawn }, position = float3(0, -0.05, 0), scale = float3(9, 0.1, 9) },
+    {
+      mesh = Mesh.cylinder(),
+      material = Material { properties = { grass = Texture "moonlit:grass.png" }, surface = lawn },
+      position = float3(0, -0.05, 0),
+      scale = float3(9, 0.1, 9),
+    },
   },
   update = function(scene, time) scene.objects[1].rotation = float3(0, 25 * time, 0) end,
 }

@@ -10,7 +10,8 @@ local step = Material {
     local here = at(0, 0)
     local spread = (at(0.5, 0.5) + at(-0.5, 0.5) + at(0.5, -0.5) + at(-0.5, -0.5)) / 4 - here
     local reaction = here.x * here.y ^ 2
-    local change = spread * float2(1, 0.5) + float2(p.feed * (1 - here.x) - reaction, reaction - (p.feed + p.kill) * here.y)
+    local change = spread * float2(1, 0.5)
+      + float2(p.feed * (1 - here.x) - reaction, reaction - (p.feed + p.kill) * here.y)
     local is_touched = world.mouse.z > 0 and distance(i.pixel, world.mouse.xy) < 4
     return float3(is_touched and float2(0.5) or saturate(here + change * 1.4), 0)
   end,

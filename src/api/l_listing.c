@@ -3,7 +3,6 @@
 #include "api/pass.h"
 
 #include "ir/verbatim.h"
-#include <string.h>
 
 enum { AT_PASS = 1, AT_PROPERTIES, AT_CHOICES, AT_SUPPORT, AT_DECODES, AT_OUTLINES, AT_HELD, AT_OWNER, AT_NODES };
 
@@ -17,7 +16,8 @@ typedef struct {
 
 static int l_release(lua_State *L) {
     Held *held = lua_touserdata(L, 1);
-    for (int kind = 0; kind < SHADER_KINDS; kind++) lifted_release(L, &held->lifted[kind], 0), lessons_release(&held->lessons[kind]);
+    for (int kind = 0; kind < SHADER_KINDS; kind++)
+        lifted_release(L, &held->lifted[kind], 0), lessons_release(&held->lessons[kind]);
     return 0;
 }
 
@@ -68,7 +68,9 @@ static void describe_call(lua_State *L, const IrCall *call) {
     for (int k = 0; k < call->count; k++) push_operand(L, &call->arguments[k]), lua_rawseti(L, -2, k + 1);
 }
 
-static void set_place(lua_State *L, Place place) { set_string(L, "source", place.source), set_integer(L, "line", place.line); }
+static void set_place(lua_State *L, Place place) {
+    set_string(L, "source", place.source), set_integer(L, "line", place.line);
+}
 
 /* Pushes its table, whose items are its operands; or for a call its arguments. */
 static void describe_node(lua_State *L, const Lifted *lifted, const Node *node) {
@@ -76,7 +78,7 @@ static void describe_node(lua_State *L, const Lifted *lifted, const Node *node) 
 #define OP(name, ...) #name,
 #include "ir/ops.h"
 #undef OP
-    };
+                                                                 };
     push_node(L, node);
     set_string(L, "op", ops[node->op]), set_string(L, "type", types[node->type]);
     set_integer(L, "detail", node->detail), set_integer(L, "serial", node->serial);
@@ -99,7 +101,8 @@ static void push_read(lua_State *L, const Lifted *lifted, int number, int held) 
     for (int steps = 0; checks[number].step > STEP_PROPERTIES; number = checks[number].parent) {
         lua_newtable(L);
         lua_rawgeti(L, held, held_at(checks[number].parent, HELD_FOUND));
-        const char *upvalue = checks[number].step == STEP_UPVALUE ? lua_getupvalue(L, -1, checks[number].upvalue) : NULL;
+        const char *upvalue =
+            checks[number].step == STEP_UPVALUE ? lua_getupvalue(L, -1, checks[number].upvalue) : NULL;
         if (upvalue) lua_pop(L, 1);
         lua_setfield(L, -2, "owner");
         upvalue ? (void)lua_pushstring(L, upvalue) : (void)lua_rawgeti(L, held, held_at(number, HELD_KEY));
@@ -112,7 +115,8 @@ static void add_reads(lua_State *L, const Lifted *lifted) {
     lua_newtable(L);
     lua_rawgeti(L, AT_OWNER, lifted->binding.held);
     for (int k = 0, listed = 0; k < lifted->binding.checks.count; k++)
-        if (lifted->binding.checks.at[k].expect >= EXPECT_BOOLEAN) push_read(L, lifted, k, lua_gettop(L)), lua_rawseti(L, -3, ++listed);
+        if (lifted->binding.checks.at[k].expect >= EXPECT_BOOLEAN)
+            push_read(L, lifted, k, lua_gettop(L)), lua_rawseti(L, -3, ++listed);
     lua_pop(L, 1);
     lua_setfield(L, -2, "reads");
 }
@@ -147,7 +151,8 @@ static void push_listing(lua_State *L, const Lifted *lifted) {
     for (int k = 0; k < ir->lanes.count; k++) describe_node(L, lifted, ir->lanes.at[k]), lua_rawseti(L, -2, k + 1);
     lua_setfield(L, -2, "lanes");
     lua_createtable(L, ir->uniforms.count, 0);
-    for (int k = 0; k < ir->uniforms.count; k++) describe_node(L, lifted, ir->uniforms.at[k]), lua_rawseti(L, -2, k + 1);
+    for (int k = 0; k < ir->uniforms.count; k++)
+        describe_node(L, lifted, ir->uniforms.at[k]), lua_rawseti(L, -2, k + 1);
     lua_setfield(L, -2, "uniforms");
     push_scalars(L, lifted->position, 4), lua_setfield(L, -2, "result");
     push_bundles(L, lifted->bundles.at, lifted->bundles.count), lua_setfield(L, -2, "bundles");
@@ -157,19 +162,26 @@ static void push_listing(lua_State *L, const Lifted *lifted) {
 }
 
 /* list_pass(pass, properties, choices, support, decodes, outlines) gives a listing for each function. In place of the
- * first that has none come nil and the reason. It makes the guesses that drawing the pass has come to. */
+ * first that has none come nil and the reason. */
 static int l_list_pass(lua_State *L) {
-    const Pass *pass = userdata_check(L, AT_PASS, &pass_kind);
+    userdata_check(L, AT_PASS, &pass_kind);
     lua_settop(L, AT_OUTLINES);
     Held *held = userdata_push(L, &listing_kind, sizeof(Held), 0);
     lua_newtable(L), lua_newtable(L);
     Inspection inspection = {.form = lua_toboolean(L, AT_OUTLINES) ? FORM_OUTLINED : FORM_VERBATIM};
     for (ShaderKind kind = 0; kind < SHADER_KINDS; kind++) {
         Lifted *lifted = &held->lifted[kind];
-        memcpy(held->lessons[kind].misses, pass->lessons[kind].misses, sizeof pass->lessons[kind].misses);
         pass_push_function(L, AT_PASS, kind);
-        LiftRequest request = {kind, lua_toboolean(L, AT_DECODES), &held->lifted[SHADER_VERTEX].layout, &held->lessons[kind],
-                               &inspection, lua_gettop(L), AT_PROPERTIES, AT_CHOICES, AT_SUPPORT, AT_OWNER};
+        LiftRequest request = {kind,
+                               lua_toboolean(L, AT_DECODES),
+                               &held->lifted[SHADER_VERTEX].layout,
+                               &held->lessons[kind],
+                               &inspection,
+                               lua_gettop(L),
+                               AT_PROPERTIES,
+                               AT_CHOICES,
+                               AT_SUPPORT,
+                               AT_OWNER};
         lift(L, &request, lifted);
         lua_pop(L, 1);
         if (lifted->ir) {

@@ -54,13 +54,15 @@ bool verbatim_apply(Ir *ir, Call *call) {
     for (int k = 0; k < call->count; k++) {
         Operand *a = &call->arguments[k];
         if (a->kind == OPERAND_TEXTURE) a->at[0] = a->sampler->field[SAMPLER_ADDRESS];
-        for (int c = 0; c < operand_count(a); c++) is_known &= s_is_known(a->at[c]), shape.arguments[k].at[c] = s_float(0);
+        for (int c = 0; c < operand_count(a); c++)
+            is_known &= s_is_known(a->at[c]), shape.arguments[k].at[c] = s_float(0);
     }
     if (is_known || intrinsic->size || intrinsic->gives != GIVES_VALUE || intrinsic->takes[0] == 'b') return false;
     for (int k = 0; k < 4; k++) shape.ddx[k] = shape.ddy[k] = shape.result.at[k] = s_float(0);
     operand_shape(&shape.result, OPERAND_NUMERIC, 1, 4);
     if (!reads_texture && !intrinsic_apply(&shape)) return false;
-    if (strncmp(intrinsic->name, "is", 2) == 0 || (shape.result.rows > 1 && !suits_matrices(intrinsic->name))) return false;
+    if (strncmp(intrinsic->name, "is", 2) == 0 || (shape.result.rows > 1 && !suits_matrices(intrinsic->name)))
+        return false;
     IrCall kept = {intrinsic->name, 0, call->count, call->arguments};
     verbatim_call(ir, kept, intrinsic->differentiates ? STAGE_LANE : STAGE_FRAME, &shape.result, &call->result);
     return true;
@@ -74,11 +76,14 @@ static bool only_steps(const Node *phi, Scalar next, int depth) {
     switch (next.node->op) {
     case OP_SELECT: return only_steps(phi, in[1], depth - 1) && only_steps(phi, in[2], depth - 1);
     case OP_LATCH: return only_steps(phi, in[1], depth - 1);
-    case OP_PHI: return only_steps(phi, in[0], depth - 1) && (next.node->id < phi->id || only_steps(next.node, in[1], depth - 1));
+    case OP_PHI:
+        return only_steps(phi, in[0], depth - 1) &&
+               (next.node->id < phi->id || only_steps(next.node, in[1], depth - 1));
     case OP_ASSUME: return only_steps(phi, in[0], depth - 1);
     case OP_ISUB:
-    case OP_IADD: return (range_within(s_range(in[1]), RANGE_MODEST) && only_steps(phi, in[0], depth - 1)) ||
-                         (range_within(s_range(in[0]), RANGE_MODEST) && only_steps(phi, in[1], depth - 1));
+    case OP_IADD:
+        return (range_within(s_range(in[1]), RANGE_MODEST) && only_steps(phi, in[0], depth - 1)) ||
+               (range_within(s_range(in[0]), RANGE_MODEST) && only_steps(phi, in[1], depth - 1));
     default: return false;
     }
 }
@@ -88,7 +93,8 @@ void verbatim_bound_counts(const Ir *ir) {
     EACH (at, ir->lanes) {
         Node *node = *at;
         if (node->type != TYPE_INT || range_within(node->range, RANGE_MODEST)) continue;
-        if (node->op == OP_PHI && only_steps(node, node->in[0], depth) && only_steps(node, node->in[1], depth)) node->range = RANGE_MODEST;
+        if (node->op == OP_PHI && only_steps(node, node->in[0], depth) && only_steps(node, node->in[1], depth))
+            node->range = RANGE_MODEST;
         if (node->op == OP_LATCH) node->range = s_range(node->in[1]);
         if (node->op < OP_LOOKUP) node->range = range_of(node->op, node->in);
     }

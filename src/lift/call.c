@@ -50,7 +50,8 @@ static Pack intrinsic_case(Lifter *l, Pack arguments, const void *intrinsic) {
     if (call.count > MAX_OPERANDS) return pack_of(l, raise_here(l, "too many arguments"));
     for (int k = 0; k < call.count; k++) value_operand(l, arguments.at[k], &call.arguments[k]);
     if (!intrinsic_check(&call)) return pack_of(l, raise_here(l, call.error.message));
-    if (l->ir->is_verbatim && (l->request->kind == SHADER_FRAGMENT || !is_derivative(call.intrinsic)) && verbatim_apply(l->ir, &call))
+    if (l->ir->is_verbatim && (l->request->kind == SHADER_FRAGMENT || !is_derivative(call.intrinsic)) &&
+        verbatim_apply(l->ir, &call))
         return pack_of(l, operand_value(l, &call.result));
     if (call.intrinsic->differentiates) differentiate(l, &call);
     if (!intrinsic_apply(&call)) return pack_of(l, raise_here(l, call.error.message));
@@ -77,7 +78,8 @@ static bool may_recurse(Lifter *l, const Proto *proto) {
         entered = frame->entered;
     }
     if (l->frame && l->frame->depth >= MAX_CALL_DEPTH) refuse(l, "its calls go more than %d deep", MAX_CALL_DEPTH);
-    if (levels <= FIRST_RECURSION_GUESS << MIN(l->request->lessons->misses[GUESS_RECURSION], 8)) return true;
+    int misses = l->ir->is_verbatim ? 1 : l->request->lessons->misses[GUESS_RECURSION];
+    if (levels <= FIRST_RECURSION_GUESS << MIN(misses, 8)) return true;
     check_guess(l, GUESS_RECURSION, ALWAYS);
     l->lanes = NEVER;
     return false;

@@ -48,9 +48,13 @@ Value *raise_where(Lifter *l, Guard guard, const char *message) {
     return l->nil;
 }
 
+/* Exported code cannot be lifted again when a guess fails, so it may make none. */
 void check_guess(Lifter *l, Guess guess, Guard fails) {
     fails = both(l, l->lanes, fails);
     if (fails == NEVER) return;
+    if (l->ir->is_verbatim && guess == GUESS_RECURSION)
+        refuse(l, "a GPU cannot recurse to a depth that varies; use a loop");
+    if (l->ir->is_verbatim) refuse(l, "it writes at an index with no bounds; give it some, as in k %% 8 + 1");
     if (!l->guess_traps[guess]) l->guess_traps[guess] = add_trap(l, (Trap){current_place(l), .guess = guess});
     emit_trap(l, l->guess_traps[guess], fails);
 }

@@ -52,7 +52,7 @@ typedef struct {
 /* Scalars that are one value in the source. */
 typedef struct {
     const char *name; /* or NULL */
-    int rank;         /* of the name: 1 for a parameter or a field, 2 for a local of ours, and 3 for one of the user's */
+    int rank; /* of the name: 1 for a parameter or a field, 2 for a local of ours, and 3 for one of the user's */
     Operand value;
 } Bundle;
 
@@ -91,7 +91,7 @@ typedef struct {
     Scalar position[4]; /* or colour */
     Scalar *varyings;   /* by plane */
     Layout layout;
-    ARRAY(TracePoint) points;       /* numbered from 1 */
+    ARRAY(TracePoint) points; /* numbered from 1 */
     ARRAY(Bundle) bundles;    /* these two only for a verbatim IR */
     ARRAY(Routine) routines;
     int constant_origin[2];         /* the first sites that folded an infinity and a NaN */

@@ -137,8 +137,8 @@ struct Lifter {
     int oldest_grown;                   /* the least serial of a table that has got a new key that is a known number */
     int guess_traps[GUESS_KINDS];
     Map strings, slots, reads, aliases, lists, loops, routines;
-    Map names;        /* the key or the upvalue that each texture or function was last reached by */
-    int indexings;    /* by a number, so far */
+    Map names;     /* the key or the upvalue that each texture or function was last reached by */
+    int indexings; /* by a number, so far */
     Object *shown; /* a cell for the local that the debugger shows */
     Value *nil, *absent, *metatable_key, *support;
 };
@@ -300,7 +300,9 @@ int trace_call(Lifter *l, TraceRole role, const char *name, Pack arguments,
                const Value *function); /* gives its point */
 
 /* outline.c: these do nothing unless the IR is verbatim. */
-static inline bool keeps_outline(const Lifter *l) { return l->ir->is_verbatim && l->request->inspection->form == FORM_OUTLINED; }
+static inline bool keeps_outline(const Lifter *l) {
+    return l->ir->is_verbatim && l->request->inspection->form == FORM_OUTLINED;
+}
 void note_bundle(Lifter *l, const char *name, int rank, Value *value);
 void note_name(Lifter *l, const Value *value, const char *name);
 bool call_routine(Lifter *l, Value *function, Proto *proto, Pack arguments, Pack *results); /* or else inline it */

@@ -4,7 +4,8 @@
 enum { LEAST_WORK = 3 /* of a helper that is worth its name */, DEEPEST_CAPTURE = 6 /* ends a cycle */ };
 
 void note_name(Lifter *l, const Value *value, const char *name) {
-    if (value->kind == VALUE_TEXTURE || value->kind == VALUE_OUTSIDE || value->kind == VALUE_OBJECT) map_set(&l->names, (uintptr_t)value->identity, 0, (void *)name);
+    if (value->kind == VALUE_TEXTURE || value->kind == VALUE_OUTSIDE || value->kind == VALUE_OBJECT)
+        map_set(&l->names, (uintptr_t)value->identity, 0, (void *)name);
 }
 
 /* Unlike value_operand, this keeps an integer as one. Gives false for what is no number, vector, matrix or boolean. */
@@ -33,7 +34,8 @@ void note_bundle(Lifter *l, const char *name, int rank, Value *value) {
 
 /* Few ranges, so that one routine serves many calls. */
 static Range class_of(Range range) {
-    const Range classes[] = {{0, 2 * RANGE_MODEST.high}, {2 * RANGE_MODEST.low, 2 * RANGE_MODEST.high}, RANGE_INT32, RANGE_UINT32};
+    const Range classes[] = {
+        {0, 2 * RANGE_MODEST.high}, {2 * RANGE_MODEST.low, 2 * RANGE_MODEST.high}, RANGE_INT32, RANGE_UINT32};
     for (int k = 0; k < COUNT_OF(classes); k++)
         if (range_within(range, classes[k])) return classes[k];
     return RANGE_ALL;
@@ -58,7 +60,9 @@ static bool is_steady(Lifter *l, const Value *value) {
  * has captured is. */
 static uint64_t fixed_hash(Lifter *l, const Value *value, int depth) {
     uint64_t hash = hash_word(1, (uintptr_t)value->identity);
-    if (value->kind == VALUE_NIL || value->kind == VALUE_STRING || value->kind == VALUE_TEXTURE || value->kind == VALUE_OUTSIDE) return hash;
+    if (value->kind == VALUE_NIL || value->kind == VALUE_STRING || value->kind == VALUE_TEXTURE ||
+        value->kind == VALUE_OUTSIDE)
+        return hash;
     if (depth > 0 && is_steady(l, value)) return hash_word(1, (uintptr_t)value);
     if (value->kind != VALUE_OBJECT || value->object->kind == OBJECT_TABLE || depth > DEEPEST_CAPTURE) return 0;
     for (const Slot *slot = value->object->slots; slot; slot = slot->next) {
@@ -83,7 +87,8 @@ static bool find_signature(Lifter *l, Pack arguments, Signature *signature) {
         signature->hash = hash_word(signature->hash, value->kind);
         if (fixed_hash(l, value, 0)) continue;
         if (k >= MAX_OPERANDS || !as_typed(l, value, passed)) return false;
-        Range range = passed->at[0].node->type == TYPE_INT ? class_of(s_range(passed->at[0])) : (Range){passed->rows, passed->columns};
+        Range range = passed->at[0].node->type == TYPE_INT ? class_of(s_range(passed->at[0]))
+                                                           : (Range){passed->rows, passed->columns};
         signature->hash = hash_bytes(signature->hash, &range, sizeof range);
         for (int c = 0; c < operand_count(passed); c++) varies |= !s_is_known(passed->at[c]);
         signature->count++;
@@ -96,7 +101,8 @@ static const char *parameter_name(const Proto *proto, int reg) {
 }
 
 /* Gives the arguments as the routine's body sees them. */
-static Pack make_parameters(Lifter *l, const Proto *proto, Pack arguments, const Signature *signature, Routine *routine) {
+static Pack make_parameters(Lifter *l, const Proto *proto, Pack arguments, const Signature *signature,
+                            Routine *routine) {
     Pack inner = new_pack(l, arguments.count);
     routine->parameters = NEW(&l->lifted->arena, Bundle, signature->count);
     for (int k = 0; k < arguments.count; k++) {
@@ -105,7 +111,8 @@ static Pack make_parameters(Lifter *l, const Proto *proto, Pack arguments, const
         Operand value = signature->passed[routine->count];
         for (Scalar *part = value.at; part < value.at + operand_count(&value); part++)
             *part = ir_marker(l->ir, OP_PARAMETER, part->node->type, 0, class_of(s_range(*part)));
-        routine->parameters[routine->count++] = (Bundle){arena_string(&l->lifted->arena, parameter_name(proto, k)), 1, value};
+        routine->parameters[routine->count++] =
+            (Bundle){arena_string(&l->lifted->arena, parameter_name(proto, k)), 1, value};
         inner.at[k] = operand_value(l, &value);
     }
     return inner;
@@ -128,8 +135,9 @@ static int lift_routine(Lifter *l, Value *function, Proto *proto, Pack arguments
     l->ir->scope = ir_marker(l->ir, OP_ROUTINE, TYPE_BOOL, 0, RANGE_ALL).node;
     PUSH(l->regions, l->lanes = ALWAYS);
     Pack results = run_function(l, function, proto, make_parameters(l, proto, arguments, signature, &routine));
-    bool fits = results.count == 1 && l->lanes != NEVER && as_typed(l, narrow(l, results.at[0], l->lanes), &routine.result) &&
-                !discards_since(l->ir, mark) && hash_of_fixed(l, function, arguments) == fixed && l->ir->work - mark.work >= LEAST_WORK;
+    bool fits = results.count == 1 && l->lanes != NEVER &&
+                as_typed(l, narrow(l, results.at[0], l->lanes), &routine.result) && !discards_since(l->ir, mark) &&
+                hash_of_fixed(l, function, arguments) == fixed && l->ir->work - mark.work >= LEAST_WORK;
     set_lanes(l, ALWAYS);
     ir_close_region(l->ir);
     l->regions.count = regions, l->lanes = lanes, l->indexings = indexings;
@@ -140,7 +148,8 @@ static int lift_routine(Lifter *l, Value *function, Proto *proto, Pack arguments
 }
 
 bool call_routine(Lifter *l, Value *function, Proto *proto, Pack arguments, Pack *results) {
-    if (!keeps_outline(l) || !fixed_hash(l, function, 0) || strstr(proto->source, "=moonlit/core") == proto->source) return false;
+    if (!keeps_outline(l) || !fixed_hash(l, function, 0) || strstr(proto->source, "=moonlit/core") == proto->source)
+        return false;
     Signature signature = {0};
     if (!find_signature(l, arguments, &signature)) return false;
     signature.hash = hash_word(signature.hash, hash_of_fixed(l, function, arguments));
@@ -152,7 +161,8 @@ bool call_routine(Lifter *l, Value *function, Proto *proto, Pack arguments, Pack
     }
     if (*number < 0) return false;
     Operand result;
-    verbatim_call(l->ir, (IrCall){NULL, *number, signature.count, signature.passed}, STAGE_LANE, &l->lifted->routines.at[*number].result, &result);
+    verbatim_call(l->ir, (IrCall){NULL, *number, signature.count, signature.passed}, STAGE_LANE,
+                  &l->lifted->routines.at[*number].result, &result);
     *results = pack_of(l, operand_value(l, &result));
     return true;
 }

@@ -156,7 +156,8 @@ static Range storable_keys(Lifter *l, const Object *object, Scalar index) {
     int misses = l->request->lessons->misses[GUESS_LIST_LENGTH];
     Range range = s_range(index), guess = {0, MAX(object->longest, FIRST_LIST_GUESS << 2 * MIN(misses, 8))};
     bool few = (uint64_t)range.high - (uint64_t)range.low < MAX_VARYING_STORE;
-    if (few && (!l->rolled_loops || range_within(range, (Range){-guess.high, guess.high}))) return range;
+    if (few && (!l->rolled_loops || l->ir->is_verbatim || range_within(range, (Range){-guess.high, guess.high})))
+        return range;
     if (guess.high > MAX_VARYING_STORE)
         refuse(l, "a varying index may write more than %d entries of a table", MAX_VARYING_STORE);
     if (misses) guess.low = -FIRST_LIST_GUESS;

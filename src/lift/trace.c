@@ -105,8 +105,7 @@ void trace_assignment(Lifter *l, int reg, Value *key, Value *value) {
 }
 
 void trace_upvalue(Lifter *l, int index, Value *value) {
-    if (observes(l))
-        observe(l, l->frame->proto->captures[index].name, current_place(l).line, value, true);
+    if (observes(l)) observe(l, l->frame->proto->captures[index].name, current_place(l).line, value, true);
 }
 
 /* A statement over several lines counts as its first. */
@@ -132,7 +131,8 @@ void trace_declarations(Lifter *l, int least_end, int most_end) {
     for (int k = 0; observes(l) && k < frame->proto->local_count; k++) {
         const Local *local = &frame->proto->locals[k];
         if (local->first == frame->pc && local->end >= least_end && local->end <= most_end)
-            observe(l, local->name, declaring_line(frame->proto, local), content_of(l, frame->registers[local->reg]), local->reg >= frame->proto->parameters);
+            observe(l, local->name, declaring_line(frame->proto, local), content_of(l, frame->registers[local->reg]),
+                    local->reg >= frame->proto->parameters);
     }
 }
 

@@ -137,8 +137,15 @@ int main(void) {
     static const struct {
         const char *name;
         void (*run)(void);
-    } commands[] = {{"frame", frame},     {"program", build_program}, {"attribute", attribute}, {"uniform", uniform},
-                    {"texture", texture}, {"state", state},           {"draw", draw},           {"save", save}, {0}};
+    } commands[] = {{"frame", frame},
+                    {"program", build_program},
+                    {"attribute", attribute},
+                    {"uniform", uniform},
+                    {"texture", texture},
+                    {"state", state},
+                    {"draw", draw},
+                    {"save", save},
+                    {0}};
     start();
     for (const char *name = word(); *name; name = word()) {
         int k = 0;

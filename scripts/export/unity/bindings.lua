@@ -128,10 +128,13 @@ local function texture_fields(terms, uniform, frame)
   local sampler = leaf(terms, "sampler2D", name, { need = uniform, uniform = uniform })
   local tiling, offset = leaves.constant(terms, value.tiling), leaves.constant(terms, value.offset)
   if uniform.kind == "world" then
-    sampler = terms:unique { op = "leaf", type = "sampler2D", text = name, needs = { frame }, uniform = uniform, order = 0 }
+    sampler =
+      terms:unique { op = "leaf", type = "sampler2D", text = name, needs = { frame }, uniform = uniform, order = 0 }
     return leaves.texture(terms, sampler, leaf(terms, "float2", "_ScreenParams.xy"), tiling, offset)
   end
-  local function part(suffix, letters) return terms:swizzle(leaf(terms, "float4", name .. suffix, { need = name .. suffix }), letters) end
+  local function part(suffix, letters)
+    return terms:swizzle(leaf(terms, "float4", name .. suffix, { need = name .. suffix }), letters)
+  end
   tiling, offset = terms:arithmetic("*", part("_ST", "xy"), tiling), terms:arithmetic("+", part("_ST", "zw"), offset)
   return leaves.texture(terms, sampler, part("_TexelSize", "zw"), tiling, offset)
 end
@@ -143,12 +146,20 @@ local function whole(terms, uniform)
   local type, name = leaves.type_of(uniform), uniform.name
   if uniform.kind ~= "world" and uniform.kind ~= "light" then
     if type:find "%dx" then return leaves.constant(terms, uniform.value) end
-    local number = leaf(terms, type:find "^float" and type or "float", uniform.spelled, { need = uniform, uniform = uniform })
+    local number =
+      leaf(terms, type:find "^float" and type or "float", uniform.spelled, { need = uniform, uniform = uniform })
     return type == "bool" and terms:compare("!=", number, terms:constant(0.0)) or terms:cast(number, type)
   end
-  if AS_THEY_ARE[name] then return leaf(terms, type, AS_THEY_ARE[name], { need = uniform, varies = name == "light_attenuation" }) end
+  if AS_THEY_ARE[name] then
+    return leaf(terms, type, AS_THEY_ARE[name], { need = uniform, varies = name == "light_attenuation" })
+  end
   if not TURNED[name] then return leaves.constant(terms, uniform.value) end
-  return leaf(terms, type, name == "light_to_light" and "to_light" or name, { need = uniform, definition = TURNED[name] })
+  return leaf(
+    terms,
+    type,
+    name == "light_to_light" and "to_light" or name,
+    { need = uniform, definition = TURNED[name] }
+  )
 end
 
 ---@param terms Terms
@@ -171,7 +182,14 @@ local function sample(terms, name, arguments, is_added)
   local uniform, level = leaves.sampled(name, sampler), name:find "lod$" and arguments[3] or terms:constant(0.0)
   if uniform.kind ~= "world" then
     if not uniform.is_cube then return nil end
-    local call = terms:make("call", "float4", name, sampler, terms:arithmetic("*", at, leaf(terms, "float3", "FLIP")), arguments[3])
+    local call = terms:make(
+      "call",
+      "float4",
+      name,
+      sampler,
+      terms:arithmetic("*", at, leaf(terms, "float3", "FLIP")),
+      arguments[3]
+    )
     call.differentiates = name == "texCUBE"
     return call
   end
@@ -184,7 +202,8 @@ local function sample(terms, name, arguments, is_added)
     error(("Unity keeps no mip levels of world.%s"):format(uniform.name), 0)
   end
   if uniform.name == "depth" then return helped(terms, "eye_depth", at) end
-  return sampler.text == "_GrabTexture" and helped(terms, "grabbed", at) or terms:make("call", "float4", "tex2Dlod", sampler, at, level)
+  return sampler.text == "_GrabTexture" and helped(terms, "grabbed", at)
+    or terms:make("call", "float4", "tex2Dlod", sampler, at, level)
 end
 
 ---@class UnityStage
@@ -207,7 +226,9 @@ function bindings.context(subject, stage)
     return leaves.components(terms, is_counted and leaves.constant(terms, float3(0)) or whole(terms, uniform))
   end
   function context.input(terms, plane)
-    if stage.varyings and plane < 2 then return terms:component(leaf(terms, "float2", "pixel", { varies = true }), plane + 1) end
+    if stage.varyings and plane < 2 then
+      return terms:component(leaf(terms, "float2", "pixel", { varies = true }), plane + 1)
+    end
     local field, index = Subject.field_at(stage.varyings or Subject.ATTRIBUTES, plane)
     local given = stage.varyings and { text = "i." .. field.spelled } or bindings.ATTRIBUTES[field.name]
     local fields = { need = field, varies = true, definition = given.definition }

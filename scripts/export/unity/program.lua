@@ -43,7 +43,10 @@ end
 ---@param varyings table[]?
 ---@return Graph
 function Program:graph(listing, varyings)
-  return Graph.new(listing, bindings.context(self.file.subject, { spell = self.file.spell, varyings = varyings, is_added = self.is_added }))
+  return Graph.new(
+    listing,
+    bindings.context(self.file.subject, { spell = self.file.spell, varyings = varyings, is_added = self.is_added })
+  )
 end
 
 --- Whether what has been printed reads a light.
@@ -59,16 +62,21 @@ end
 ---@return string functions that come first
 ---@return string body of the fragment function
 function Program:shading()
-  local graph, unlit = self:graph(self.listed.fragment, self.varyings), self.unlit and self:graph(self.unlit, self.varyings)
+  local graph, unlit =
+    self:graph(self.listed.fragment, self.varyings), self.unlit and self:graph(self.unlit, self.varyings)
   local color = graph:value(self.listed.fragment.result)
   local without = unlit and unlit:value { table.unpack(self.unlit.result, 1, 3) }
   if not (unlit and without) or Terms.constant_of(without) == 0 then
     return "", print_body(self.source, graph, { { format = "return %s;", term = color } })
   end
   local name = self.source:name "unlit"
-  local before = ("float3 %s(v2f i) {\n%s\n}"):format(name, print_body(self.source, unlit, { { format = "return %s;", term = without } }))
+  local before = ("float3 %s(v2f i) {\n%s\n}"):format(
+    name,
+    print_body(self.source, unlit, { { format = "return %s;", term = without } })
+  )
   local taken = leaves.leaf(graph.terms, "float4", ("float4(%s(i), 0.0)"):format(name), { varies = true })
-  return before, print_body(self.source, graph, { { format = "return %s;", term = graph.terms:arithmetic("-", color, taken) } })
+  return before,
+    print_body(self.source, graph, { { format = "return %s;", term = graph.terms:arithmetic("-", color, taken) } })
 end
 
 --- Fills the statics that stand for inputs, so that helpers can read them too.
@@ -96,7 +104,8 @@ function Program:vertex()
   local used, listing, is_screen = self.source.used, self.listed.vertex, self.file.subject.material.screen
   local graph, members, after = self:graph(listing), { "float4 pos : SV_POSITION;" }, {}
   local function add(type, name) members[#members + 1] = ("%s %s : TEXCOORD%d;"):format(type, name, #members - 1) end
-  local clip_pos = is_screen and leaves.leaf(graph.terms, "float4", "UnityObjectToClipPos(v.vertex)") or graph:value(listing.result)
+  local clip_pos = is_screen and leaves.leaf(graph.terms, "float4", "UnityObjectToClipPos(v.vertex)")
+    or graph:value(listing.result)
   local endings = { { format = "o.pos = %s;", term = clip_pos } }
   for _, field in ipairs(self.varyings) do
     if used[field] then
@@ -113,7 +122,11 @@ function Program:vertex()
     members[#members + 1], after[#after + 1] = ("SHADOW_COORDS(%d)"):format(#members - 1), "TRANSFER_SHADOW(o);"
   end
   after[#after + 1] = "return o;"
-  return ("v2f vert(appdata v) {\n    v2f o;\n%s\n    %s\n}"):format(print_body(self.source, graph, endings), table.concat(after, "\n    ")), members
+  return ("v2f vert(appdata v) {\n    v2f o;\n%s\n    %s\n}"):format(
+    print_body(self.source, graph, endings),
+    table.concat(after, "\n    ")
+  ),
+    members
 end
 
 ---@return string[]
@@ -122,7 +135,9 @@ function Program:declarations()
   for _, uniform in ipairs(self.file.subject.uniforms) do
     if shaderlab.is_property(uniform) then
       local type, name = spellings.type(leaves.type_of(uniform)), uniform.spelled
-      lines[#lines + 1] = used[uniform] and ("%s %s;"):format((type == "bool" or type == "int") and "float" or type, name) or nil
+      lines[#lines + 1] = used[uniform]
+          and ("%s %s;"):format((type == "bool" or type == "int") and "float" or type, name)
+        or nil
       for _, suffix in ipairs { "_ST", "_TexelSize" } do
         lines[#lines + 1] = name and used[name .. suffix] and ("float4 %s%s;"):format(name, suffix) or nil
       end
@@ -146,14 +161,26 @@ function Program:text()
   local vertex, members = self:vertex()
   local attributes, head = {}, { "#pragma vertex vert", "#pragma fragment frag", "#pragma target 3.5" }
   for k, attribute in ipairs(Subject.ATTRIBUTES) do
-    attributes[#attributes + 1] = (k == 1 or self.source.used[attribute]) and bindings.ATTRIBUTES[attribute.name][1] or nil
+    attributes[#attributes + 1] = (k == 1 or self.source.used[attribute]) and bindings.ATTRIBUTES[attribute.name][1]
+      or nil
   end
-  head[#head + 1] = self.is_shadowed and "#pragma multi_compile_" .. (self.is_added and "fwdadd_fullshadows" or "fwdbase") or nil
+  head[#head + 1] = self.is_shadowed
+      and "#pragma multi_compile_" .. (self.is_added and "fwdadd_fullshadows" or "fwdbase")
+    or nil
   head[#head + 1] = '#include "UnityCG.cginc"'
   head[#head + 1] = self:is_lit() and '#include "UnityLightingCommon.cginc"' or nil
   head[#head + 1] = self.is_shadowed and '#include "AutoLight.cginc"' or nil
   local helpers = table.concat(self.source.definitions, "\n\n")
-  return Source.paragraphs(head, self:declarations(), struct("appdata", attributes), struct("v2f", members), helpers, unlit, vertex, fragment)
+  return Source.paragraphs(
+    head,
+    self:declarations(),
+    struct("appdata", attributes),
+    struct("v2f", members),
+    helpers,
+    unlit,
+    vertex,
+    fragment
+  )
 end
 
 return Program

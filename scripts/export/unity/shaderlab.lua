@@ -14,7 +14,13 @@ local LONGEST_ENUM = 7 -- Unity's [Enum] takes no more pairs
 local BUILT_IN = { white = "white", black = "black", gray = "gray", grey = "gray", bump = "bump" }
 local QUEUES = { [1000] = "Background", [2000] = "Geometry", [2450] = "AlphaTest", [3000] = "Transparent" }
 local IRREGULAR = {
-  lequal = "LEqual", gequal = "GEqual", notequal = "NotEqual", subtract = "Sub", reverse_subtract = "RevSub", incr = "IncrSat", decr = "DecrSat",
+  lequal = "LEqual",
+  gequal = "GEqual",
+  notequal = "NotEqual",
+  subtract = "Sub",
+  reverse_subtract = "RevSub",
+  incr = "IncrSat",
+  decr = "DecrSat",
 }
 
 ---@param kind string
@@ -41,7 +47,7 @@ local function choice(uniform)
   local pairs = notes.labels(uniform.declared)
   if #pairs > LONGEST_ENUM then return "[IntRange] ", ("Range(0, %d)"):format(#pairs - 1) end
   for k, label in ipairs(pairs) do
-    pairs[k] = ("%s, %d"):format(label:gsub("%W+", "_"):gsub("^%f[%w\0]%A", "_%0"):gsub("^$", "_"), k - 1)
+    pairs[k] = ("%s, %d"):format(label:gsub("%W+", "_"):gsub("^%d?$", "_%0"):gsub("^%d", "_%0"), k - 1)
   end
   return ("[Enum(%s)] "):format(table.concat(pairs, ", ")), "Float"
 end
@@ -59,13 +65,17 @@ local function declaration(uniform, linear)
   end
   if type(value) == "boolean" then return "[Toggle] ", "Float", value and "1" or "0" end
   if properties.is_range(declared) then
-    return "", ("Range(%s, %s)"):format(decimal(math.min(declared.min, value)), decimal(math.max(declared.max, value))), decimal(value)
+    return "",
+      ("Range(%s, %s)"):format(decimal(math.min(declared.min, value)), decimal(math.max(declared.max, value))),
+      decimal(value)
   end
   if type(value) == "number" then return "", "Float", decimal(value) end
   if native.kind_of(value) == "texture" then
     local built_in = BUILT_IN[texture.names[value]]
     local default = ('"%s" {}'):format(built_in or texture.sources[value].options.srgb and "white" or "bump")
-    return "", uniform.is_cube and "Cube" or "2D", built_in and default or default .. " // " .. notes.texture(value, linear)
+    return "",
+      uniform.is_cube and "Cube" or "2D",
+      built_in and default or default .. " // " .. notes.texture(value, linear)
   end
   local parts = {}
   for k = 1, 4 do
@@ -96,7 +106,8 @@ function shaderlab.queue(number) return QUEUES[number] or ("Geometry%+d"):format
 ---@return string factors
 ---@return string equation
 local function blend(blending)
-  return word("factor", blending.source) .. " " .. word("factor", blending.destination), word("equation", blending.equation)
+  return word("factor", blending.source) .. " " .. word("factor", blending.destination),
+    word("equation", blending.equation)
 end
 
 ---@param own string
@@ -122,8 +133,17 @@ function shaderlab.state(pass)
   add("ColorMask", pass.channels == 0 and "0" or notes.channels(pass.channels):upper(), "RGBA")
   add("Offset", decimal(pass.slope_offset) .. ", " .. decimal(pass.depth_offset / state.DEPTH_UNIT), "0, 0")
   if stencil then
-    local test = ("Ref %d ReadMask %d WriteMask %d Comp %s"):format(stencil.ref, stencil.read_mask, stencil.write_mask, word("test", stencil.test))
-    local changes = ("Pass %s Fail %s ZFail %s"):format(word("stencil", stencil.pass), word("stencil", stencil.fail), word("stencil", stencil.depth_fail))
+    local test = ("Ref %d ReadMask %d WriteMask %d Comp %s"):format(
+      stencil.ref,
+      stencil.read_mask,
+      stencil.write_mask,
+      word("test", stencil.test)
+    )
+    local changes = ("Pass %s Fail %s ZFail %s"):format(
+      word("stencil", stencil.pass),
+      word("stencil", stencil.fail),
+      word("stencil", stencil.depth_fail)
+    )
     add("Stencil", ("{ %s %s }"):format(test, changes))
   end
   return lines
