@@ -1,7 +1,8 @@
 -- Bloom: light too bright for the screen spills over its neighbours. The frame's mip levels are blurs of every size.
+local PINK, BLUE = float3(7, 0.25, 1.2), float3(0.15, 2, 7)
 local neon = Material {
   vertex = function(v) return { position = v.position - v.normal * 0.07 } end,
-  fragment = function(i) return lerp(float3(7, 0.25, 1.2), float3(0.15, 2, 7), smoothstep(-0.3, 0.3, i.object_pos.x)) end,
+  fragment = function(i) return lerp(PINK, BLUE, smoothstep(-0.3, 0.3, i.object_pos.x)) end,
 }
 
 return Material {

@@ -11,7 +11,9 @@ return Material {
     scale = 60,
     environment = "day",
     camera = { position = float3(0, 0.75, 2.2), target = float3(0, 0.1, 0) },
-    scenery = { { mesh = Mesh.sphere(), material = sand, position = float3(0, -1.17, 0), scale = float3(4, 2.5, 3.4) } },
+    scenery = {
+      { mesh = Mesh.sphere(), material = sand, position = float3(0, -1.17, 0), scale = float3(4, 2.5, 3.4) },
+    },
   },
 
   fragment = function(i, p)

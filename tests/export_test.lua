@@ -104,6 +104,7 @@ describe("exported code means what Lua means:", function()
     ["indices from 1"] = "return ({ 5, 7, 11, 13 })[x % 4 + 1] + math.floor(float3(1, 2, 3)[y % 3 + 1] * 256 + float2x2(1, 2, 3, x)[y % 2 + 1][2] * 4096)",
     ["a hash of 32 bits"] = "local h = (x - 3) * 0x9e3779b1 + y * 0x85ebca77 & 0xffffffff h = (h ~ h >> 15) * 0x2c1b3c6d & 0xffffffff return h % 1000003 + (h >> 24)",
     ["variables that swap in a loop"] = "local a, b = x, y for _ = 1, 20 + x do a, b = b, (a + b) % 97 end return a * 100 + b",
+    ["loops that test after their first trip"] = "local n, k, j = 0, x, y + 1 repeat n, k = n + k + 1, k + 1 until k > 4 repeat n, j = n + 64, j * -1 until j < 0 return n",
     ["break, goto and return in loops"] = "local s = 0 for a = 1, 30 do for b = a, x * 3 do if b % 3 == y % 3 then goto on end if s > 200 + y then return -s end if b > 9 then break end s = s + a * b ::on:: end end return s",
     ["a number that is an integer in some pixels"] = "local function kind(n) return math.type(n) == 'integer' and n * 3 or math.floor(n * 7) end return kind(math.max(2, x / 2))",
     ["a closure over a variable that changes"] = "local k = 3 local function f(n) return n * k + n // 2 + 1 end local a = f(x) k = 5 local b = f(y) k = y return a + b * 64 + f(x) * 4096",

@@ -58,7 +58,7 @@ drawing.PLAIN = material.new { surface = function() return { albedo = float3(0.8
 ---@return string
 local function object_name(spec, path)
   local shown = #path > 4 and { path[1], "...", path[#path] } or path
-  return spec.name or "objects[" .. table.concat(shown, "].children[") .. "]"
+  return spec.name or ("objects[%s]"):format(table.concat(shown, "].children["))
 end
 
 ---@param spec Drawing

@@ -31,14 +31,14 @@ local function specular(self, direction, roughness)
 end
 
 --- By picture, which outlives a reload; and then by whether it is decoded.
----@type table<Image, table<boolean, Texture>>
+---@type table<Image, table>
 local blurred = setmetatable({}, { __mode = "k" })
 
 ---@param panorama Texture that is not a Buffer
 ---@param linear boolean
 ---@return Environment
 function environment.of(panorama, linear)
-  local source = texture.sources[panorama]
+  local source = assert(texture.sources[panorama])
   local decodes, made = linear and source.options.srgb, blurred[source.picture] or {}
   blurred[source.picture] = made
   made[decodes] = made[decodes]

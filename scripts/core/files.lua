@@ -141,7 +141,8 @@ function files.decoded(name, beside, decode)
     age = age - (native.clock() - started)
   end
   if not value then errors.raise_at(beside, "%s", problem) end
-  decoded[("%s %s %s"):format(decode, stamp, path)] = age > 0.02 and value or nil -- a save since, or too soon before, may not show
+  -- A save since, or too soon before, may not show in the stamp.
+  decoded[("%s %s %s"):format(decode, stamp, path)] = age > 0.02 and value or nil
   return value
 end
 

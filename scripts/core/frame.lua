@@ -35,7 +35,7 @@ local USUAL_FPS, MAX_REPLAY = 60, 1000000
 ---@field history History? one that outlives the scene; the frame that it ends on may be drawn again
 ---@field full_size float2? for buffers, where the picture is a coarse one
 ---@field replaying (fun(share: number))? is told how far a replay has come
----@field spec table? asks for a probe or for unsound pixels, and gets the findings of native.draw
+---@field spec table|false|nil asks for a probe or for unsound pixels, and gets the findings of native.draw
 
 --- Buffers that feed back start at time 0, so their frames count from there. Only the window counts for itself.
 ---@param options FrameOptions

@@ -9,7 +9,7 @@ local world = require("core.world").world
 
 local model_material = {}
 
--- assimp's kinds of texture, best first. glTF packs roughness in green and metal in blue, where a grey map has them too.
+-- assimp's kinds of texture, best first. glTF packs roughness in green and metal in blue, as a grey map does too.
 local MAPS = {
   { name = "color_map", slots = { 12, 1 }, is_color = true },
   { name = "emission_map", slots = { 14, 4 }, is_color = true },

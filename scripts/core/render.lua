@@ -211,10 +211,11 @@ local function override_world(overrides, linear)
   local check = errors.checker(overrides, "inputs.world")
   world.leave_pass { screen = layers.BLANK.screen, depth = layers.BLANK.depth }
   for name, value in pairs(overrides) do
-    local usual = (name == "previous" or name == "environment") and layers.BLANK.screen or world.world[name] -- raises for an unknown name
+    local may_be_absent = name == "previous" or name == "environment"
+    local usual = may_be_absent and layers.BLANK.screen or world.world[name] -- raises for an unknown name
     if name == "environment" then
-      value = value and environment.of(texture.sources[value] and value or check:reject(name, "a panorama"), linear)
-        or nil
+      if value and not texture.sources[value] then check:reject(name, "a panorama") end
+      value = value and environment.of(value, linear) or nil
     elseif name == "lights" then
       value = lights.lamps(check, check:get(name, nil, "table"), linear)
     elseif name == "ambient" then

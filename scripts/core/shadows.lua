@@ -15,7 +15,7 @@ local TEXELS_PER_ROW, FULL_MAPS = 1.2, 8 -- with more lights than that, the maps
 ---@field to_light float4x4
 ---@field views integer
 ---@field pitch integer
----@field crops float4x4 a row for each cascade: its centre, and half its size
+---@field crops any a float4x4, with a row for each cascade: its centre, and half its size
 ---@field densities float4
 ---@field nearness float2
 

@@ -46,7 +46,7 @@ M.discoveries = 0
 
 ---@type table<table, table<string, true>>
 local reads_of = setmetatable({}, { __mode = "k" })
-local misspelt = M.strict("world has no field", all_fields).__index
+local misspelt = M.strict("world has no field", all_fields).__index --[[@as function]]
 
 local absent = M.raiser(function(fields, name)
   if name == "previous" then errors.raise "world.previous is there only for the material of a Buffer" end

@@ -75,7 +75,7 @@ function functions.apply(terms, name, type, a, b, ...)
   if name == "//" then return terms:make("call", type, "floor", terms:arithmetic("/", a, b)) end
   if name == "^" or name == "pow" then return power(terms, type, a, b) end
   if name == "mul" then return product(terms, type, a, b) end
-  if name == "smoothstep" and not ((constant_of(a) or 1 / 0) < (constant_of(b) or -1 / 0)) then
+  if name == "smoothstep" and not ((constant_of(a) or math.huge) < (constant_of(b) or -math.huge)) then
     name = "smooth_between"
   end
   local call = terms:make("call", type, name == "%" and "mod" or name, table.unpack { a, b, ... })

@@ -46,12 +46,14 @@ local ENCODING =
 ---@field subject Subject
 ---@field names Source holds those that all stages share
 ---@field used table<any, true> in any stage
+---@field attributes table[]
+---@field varyings table<string, string> their names here, by the author's
 ---@field spell fun(uniform: Uniform): string
 
 ---@param subject Subject
 ---@return GlslFile
 local function new_file(subject)
-  local file = { subject = subject, names = Source.new(spellings), used = {} }
+  local file = { subject = subject, names = Source.new(spellings), used = {}, attributes = {}, varyings = {} }
   for _, name in ipairs(FIXED_NAMES) do
     file.names:name(name)
   end
@@ -168,7 +170,7 @@ end
 
 ---@param subject Subject
 ---@param number integer
----@return Listed
+---@return Listings
 local function list(subject, number)
   for k, lamp in ipairs(subject.setting.lamps) do
     lamps.labelled(lamp, #subject.setting.lamps > 1 and "light" .. k or "light")
@@ -256,7 +258,6 @@ end
 ---@return string
 function glsl.stages(subject)
   local file, blocks = new_file(subject), {}
-  file.attributes, file.varyings = {}, {}
   for k, attribute in ipairs(Subject.ATTRIBUTES) do
     file.attributes[k] = setmetatable({ spelled = file.names:name("a " .. attribute.name) }, { __index = attribute })
   end

@@ -13,6 +13,9 @@ local integers = require "export.integers"
 ---@field front fun(terms: Terms): Term
 ---@field sample fun(terms: Terms, name: string, arguments: Term[]): Term? where it has a way of its own
 
+--- Nodes, numbers or booleans; a matrix has `rows`.
+---@alias Scalars table
+
 ---@class Graph
 ---@field terms Terms
 ---@field listing table
@@ -41,7 +44,7 @@ local function loop_of(node)
   return scope and scope.op == "LOOP" and scope or nil
 end
 
----@param scalars any[]
+---@param scalars Scalars
 ---@return string
 function Graph:key(scalars)
   local ids = {}
@@ -66,7 +69,7 @@ local function are_independent(nodes)
 end
 
 --- Scalars that were chosen or carried together are again one vector.
----@param scalars any[]
+---@param scalars Scalars
 function Graph:group(scalars)
   local nodes, seen = {}, {}
   for _, node in ipairs((scalars.rows or 1) == 1 and scalars or {}) do
@@ -86,7 +89,7 @@ function Graph:group(scalars)
 end
 
 --- A call's result goes by its name even where only its components are read.
----@param scalars any[]
+---@param scalars Scalars
 ---@return table[]? call
 local function whole_call(scalars)
   local call = type(scalars[1]) == "table" and scalars[1].op == "PART" and scalars[1][1]
@@ -140,7 +143,7 @@ end
 
 --- Gives a term the name that the source has for its scalars. An input keeps its own, and gets a second.
 ---@param term Term
----@param scalars any[]
+---@param scalars Scalars
 ---@return Term
 function Graph:named(term, scalars)
   local bundle = self.names[self:key(scalars)]
@@ -170,7 +173,7 @@ function Graph:scalar(scalar)
   return self.known[scalar]
 end
 
----@param scalars any[] with `rows`, for a matrix
+---@param scalars Scalars
 ---@return Term
 function Graph:value(scalars)
   if #scalars == 1 then return self:scalar(scalars[1]) end
@@ -282,7 +285,7 @@ function Graph:together(nodes)
   return self.known[nodes]
 end
 
----@param operand any[]
+---@param operand Scalars
 ---@return string
 function Graph:type_of(operand)
   local first = operand[1]

@@ -44,7 +44,7 @@ end
 local ORDINARY, MANY_TRIPS = 2 ^ 12, 2 ^ 6
 local UNPROVEN = { ASSUME = true, TO_INT32 = true, PARAMETER = true, PART = true, UNIFORM = true }
 
---- How large it gets if floors and counts stay the size of a picture. Sums and products of those pass, and hashes do not.
+--- How large it gets if floors and counts stay the size of a picture. Their sums and products pass; hashes do not.
 ---@param scalar any
 ---@param sizes table<any, number> those known so far
 ---@return number

@@ -32,10 +32,10 @@ end
 --- One of any kind: `place` is its position, or with a w of 0 the way to it.
 ---@return Lamp
 function lamps.any()
-  return engines(
-    "point",
-    function(self, world_pos) return normalize(self.place.xyz - world_pos * self.place.w), self.color * self.attenuation end
-  )
+  return engines("point", function(self, world_pos)
+    local to_light = normalize(self.place.xyz - world_pos * self.place.w)
+    return to_light, self.color * self.attenuation
+  end)
 end
 
 --- One that the compiler knows to be black.

@@ -23,7 +23,7 @@ end
 ---@param linear boolean
 ---@return string
 function notes.texture(picture, linear)
-  local source, name = texture.sources[picture], texture.names[picture]
+  local source, name = assert(texture.sources[picture]), texture.names[picture]
   local where = name and (name:find "^moonlit:" and "moonlit's assets/" .. name:sub(9) or paths.name(name))
     or "a picture that the script computes"
   local encoding = linear and source.options.srgb and "sRGB" or "not converted"

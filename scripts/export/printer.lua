@@ -36,6 +36,7 @@ end
 ---@return string
 function Printer:new_name(term)
   local hint = term.op == "call" and term.detail:find "^tex" and "texel"
+    or term.op == "array" and "list"
     or term.type == "bool" and "holds"
     or term.op == "phi" and term.type == "int" and "k"
     or "t"
@@ -154,7 +155,9 @@ function Printer:loop_head(plan)
   if not plan.counter then return "while (true)" end
   local first, name = self:whole(plan.counter.operand(1)), self:new_name(plan.counter)
   self.names[plan.counter] = name
-  local step = plan.step == 1 and "++" or plan.step == -1 and "--" or (" += %d"):format(plan.step)
+  local step = plan.step == 1 and "++"
+    or plan.step == -1 and "--"
+    or (" %s= %d"):format(plan.step > 0 and "+" or "-", abs(plan.step))
   return ("for (int %s = %s; %s; %s%s)"):format(name, first, (self:whole(plan.test)), name, step)
 end
 
@@ -189,7 +192,7 @@ function Printer:statement(term)
   if term.op == "loop" then return self:loop(self.schedule.loops[term]) end
   if term.op == "discard" then return self:line("if (%s) discard;", (self:whole(term[1]))) end
   if term.op == "array" then
-    local items, name = expressions.fill(self, "$*", term.type, term), self:new_name { name = term.name or "list" }
+    local items, name = expressions.fill(self, "$*", term.type, term), self:new_name(term)
     self:line("%s", (expressions.fill(self, self.spellings.array, term.type, { name, tostring(#term), items })))
     self.names[term] = name
   elseif self:branches(term) then

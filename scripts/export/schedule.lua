@@ -35,11 +35,51 @@ local Terms = require "export.terms"
 local Schedule = {}
 Schedule.__index = Schedule
 
+local MIRRORS = { ["<="] = ">=", [">="] = "<=" }
 local NO_STATEMENT = { constant = true, phi = true, latch = true }
 local ALWAYS_STATEMENT = { loop = true, discard = true, array = true }
 local TRIVIAL = { swizzle = true, row = true, splat = true, negative = true, ["not"] = true }
 
---- Finds a count that the loop goes on while it is within a limit.
+--- A `for` tests before its first trip too, so that test must be known to pass.
+---@param terms Terms
+---@param entry Term
+---@param test Term of a counter's first value
+---@return Term? entry without it
+local function entry_less(terms, entry, test)
+  local a, b = test[1], test[2]
+  if a.op == "constant" and b.op == "constant" then
+    return (test.detail == "<=" and a.detail <= b.detail or test.detail == ">=" and a.detail >= b.detail) and entry
+      or nil
+  end
+  local members, left = Terms.members("&&", entry), {}
+  for _, member in ipairs(members) do
+    left[#left + 1] = member ~= test and member ~= terms:compare(MIRRORS[test.detail], b, a) and member or nil
+  end
+  return #left < #members and terms:join("&&", left) or nil
+end
+
+--- Makes a `for` of the loop, if this condition of its going on is that a count is within a limit.
+---@param terms Terms
+---@param loop Term
+---@param plan LoopPlan
+---@param condition Term
+---@return boolean
+local function take_counter(terms, loop, plan, condition)
+  local operator, stepped, limit = condition.detail, condition[1], condition[2]
+  if plan.counter or condition.op ~= "operator" or not MIRRORS[operator] then return false end
+  if stepped.depth <= loop.depth then
+    operator, stepped, limit = MIRRORS[operator], limit, stepped
+  end
+  if stepped.op ~= "operator" or stepped.detail ~= (operator == "<=" and "+" or "-") then return false end
+  local phi, step = stepped[1], stepped[2]
+  local counts = phi.op == "phi" and phi.loop == loop and phi.type == "int" and phi.operand(2) == stepped
+  local entry = counts and entry_less(terms, plan.entry, terms:compare(operator, phi.operand(1), limit))
+  if not entry or step.op ~= "constant" or limit.depth > loop.depth then return false end
+  plan.counter, plan.test, plan.entry = phi, terms:compare(operator, phi, limit), entry
+  plan.step = stepped.detail == "+" and step.detail or -step.detail
+  return true
+end
+
 ---@param terms Terms
 ---@param loop Term
 ---@return LoopPlan
@@ -47,24 +87,7 @@ local function plan_loop(terms, loop)
   local plan = { phis = {}, latches = {}, same_as = {}, effects = loop.effects(), entry = loop.entry() }
   local others = {}
   for _, member in ipairs(Terms.members("&&", loop.continuing())) do
-    local operator, stepped, limit = member.detail, member[1], member[2]
-    if member.op == "operator" and stepped.depth <= loop.depth then
-      operator, stepped, limit = operator == ">=" and "<=" or operator == "<=" and ">=", limit, stepped
-    end
-    local phi = member.op == "operator" and stepped.op == "operator" and stepped[1]
-    local counts = phi and phi.op == "phi" and phi.loop == loop and phi.type == "int" and stepped[2].op == "constant"
-    if
-      counts
-      and not plan.counter
-      and operator == (stepped.detail == "+" and "<=" or ">=")
-      and limit.depth <= loop.depth
-      and phi.operand(2) == stepped
-    then
-      plan.counter, plan.test = phi, terms:compare(operator --[[@as string]], phi, limit)
-      plan.step = stepped.detail == "+" and stepped[2].detail or -stepped[2].detail
-    else
-      others[#others + 1] = member
-    end
+    others[#others + 1] = not take_counter(terms, loop, plan, member) and member or nil
   end
   local stop = terms:opposite(terms:join("&&", others))
   plan.stop = stop.detail ~= false and stop or nil
@@ -120,10 +143,9 @@ end
 --- The same condition, less what is known to hold in a block.
 ---@param condition Term
 ---@param block Block?
----@param also Term?
 ---@return Term
-function Schedule:given(condition, block, also)
-  local known, left = { [also or false] = true }, {}
+function Schedule:given(condition, block)
+  local known, left = {}, {}
   while block do
     for _, member in ipairs(block.test and Terms.members("&&", block.test) or {}) do
       known[member] = true
@@ -141,8 +163,7 @@ end
 function Schedule:place_loop(loop, block)
   local plan = self.loops[loop]
   plan.body = new_block(block)
-  local first_test = plan.counter and self.terms:compare(plan.test.detail, plan.counter.operand(1), plan.test[2])
-  plan.entry = self:given(plan.entry, block, first_test)
+  plan.entry = self:given(plan.entry, block)
   for _, member in ipairs(Terms.members("&&", plan.entry)) do
     self:use(member, block)
   end

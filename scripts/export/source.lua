@@ -59,7 +59,7 @@ function Source.float(value)
   if not isfinite((string.unpack("f", bits))) then return nil end
   for digits = 1, 9 do
     local text = ("%." .. digits .. "g"):format(value)
-    if string.pack("f", tonumber(text)) == bits then
+    if string.pack("f", tonumber(text) or 0) == bits then
       if value % 1 == 0 and abs(value) < 1e7 then text = ("%.0f"):format(value) end
       return text:find "[.e]" and text or text .. ".0"
     end
@@ -72,17 +72,6 @@ end
 function Source.plain(text)
   text = tostring(text):gsub('[%c"\\]', " "):gsub("%*/", "* /"):gsub("ENDCG", "END CG")
   return utf8.len(text) and text or (text:gsub("[\128-\255]", "?"))
-end
-
----@param ... string|string[] empty ones are left out
----@return string
-function Source.paragraphs(...)
-  local kept = {}
-  for _, paragraph in ipairs { ... } do
-    paragraph = type(paragraph) == "table" and table.concat(paragraph, "\n") or paragraph
-    kept[#kept + 1] = paragraph ~= "" and paragraph or nil
-  end
-  return table.concat(kept, "\n\n")
 end
 
 ---@param ... string|string[] empty ones are left out

@@ -3,7 +3,7 @@ local errors = require "core.errors"
 
 ---@class Spellings
 ---@field type fun(name: string): string
----@field calls table<string, string|fun(a: string, b: string, c: string): string> $1 is an argument; a function gets the type too
+---@field calls table<string, string> patterns, as for expressions.fill
 ---@field helpers table<string, string> functions that it lacks; T is the type
 ---@field takes_numbers table<string, string>? the arguments that may stay numbers; without this, all may
 ---@field splat string
@@ -102,7 +102,8 @@ T smooth_between(T from, T to, T x) { return smoothstep(0.0, 1.0, (x - from) / (
       .. [[acosh active asinh atanh atomic_uint attribute buffer cast coherent common dFdx dFdy equal external
     filter flat fract greaterThan highp input invariant inverse inversesqrt layout lessThan lowp mediump mix noinline not
     notEqual output partition patch precision readonly resource restrict roundEven smooth subroutine superp texelFetch
-    textureGrad textureLod textureSize uintBitsToFloat varying writeonly row_major noise1 noise2 noise3 noise4 VERTEX FRAGMENT PASS ENCODE_SRGB]]
+    textureGrad textureLod textureSize uintBitsToFloat varying writeonly row_major
+    noise1 noise2 noise3 noise4 VERTEX FRAGMENT PASS ENCODE_SRGB]]
   ),
 }
 

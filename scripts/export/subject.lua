@@ -131,7 +131,10 @@ end
 --- As a shader sees it.
 ---@param value any
 ---@return any
-function Subject:working(value) return self.setting.linear and native.is_color(value) and color.decoded(value) or value end
+function Subject:working(value)
+  if self.setting.linear and native.is_color(value) then return color.decoded(value) end
+  return value
+end
 
 ---@param uniform Uniform
 ---@return integer position of a Choice's value, from 0
@@ -143,7 +146,7 @@ function Subject.position(uniform)
   return position - 1
 end
 
----@class Listed
+---@class Listings
 ---@field vertex table
 ---@field fragment table
 
@@ -151,7 +154,7 @@ end
 ---@param number integer
 ---@param lamps Lamp[]
 ---@param in_hand Lamp? as world.light; by default the main one
----@return Listed
+---@return Listings
 function Subject:list(number, lamps, in_hand)
   frame.fill_world(self.setting, 1280, 720, {})
   world.frame.lights = lamps

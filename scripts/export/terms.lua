@@ -71,7 +71,7 @@ end
 function Terms:make(op, type, detail, ...)
   local key = { op, type, math.type(detail) == "float" and ("%a"):format(detail) or tostring(detail) }
   for k, operand in ipairs { ... } do
-    key[k + 3] = operand.id
+    key[k + 3] = tostring(operand.id)
   end
   local name = table.concat(key, " ")
   local term = self.made[name]

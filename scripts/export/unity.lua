@@ -125,7 +125,7 @@ return function(subject)
   local blocks, declared, casts = {}, {}, first.casts ~= false and state.is_solid(first)
   for number, pass in ipairs(subject.states) do
     add_passes(file, number, blocks)
-    casts = casts or pass.casts
+    casts = casts or pass.casts == true
   end
   if table.concat(blocks):find("sampler2D _GrabTexture;", 1, true) then table.insert(blocks, 1, "GrabPass {}") end
   if not is_screen then table.insert(blocks, 1, ('Tags { "Queue" = "%s" }'):format(shaderlab.queue(first.queue))) end

@@ -23,7 +23,10 @@ function color.luminance(rgb) return dot(rgb.rgb, LUMINANCE) end
 ---@generic T: number|float3
 ---@param srgb T
 ---@return T
-function color.to_linear(srgb) return lerp(((max(srgb, 0) + 0.055) / 1.055) ^ 2.4, srgb / 12.92, step(srgb, 0.04045)) end
+function color.to_linear(srgb)
+  local curved = ((max(srgb, 0) + 0.055) / 1.055) ^ 2.4
+  return lerp(curved, srgb / 12.92, step(srgb, 0.04045))
+end
 
 ---@generic T: number|float3
 ---@param rgb T

@@ -1,4 +1,4 @@
--- What a function's uniforms and inputs are in Unity. Its space is ours with z negated, so each is turned as it comes in.
+-- What a function's uniforms and inputs are in Unity. Its space is ours with z negated, so each is mirrored.
 local native = require "native"
 local Subject = require "export.subject"
 local Terms = require "export.terms"

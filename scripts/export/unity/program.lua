@@ -16,7 +16,7 @@ local spellings = require("export.spellings").hlsl
 
 ---@class UnityProgram
 ---@field file UnityFile
----@field listed Listed
+---@field listed Listings
 ---@field unlit table? the fragment's listing with no light, to be taken from it
 ---@field is_added boolean
 ---@field source Source
@@ -25,7 +25,7 @@ local Program = {}
 Program.__index = Program
 
 ---@param file UnityFile
----@param listed Listed
+---@param listed Listings
 ---@param is_added boolean
 ---@param unlit table?
 ---@return UnityProgram
@@ -150,9 +150,9 @@ function Program:declarations()
 end
 
 ---@param name string
----@param members string[]
+---@param lines string[]
 ---@return string
-local function struct(name, members) return ("struct %s {\n    %s\n};"):format(name, table.concat(members, "\n    ")) end
+local function struct(name, lines) return ("struct %s {\n    %s\n};"):format(name, table.concat(lines, "\n    ")) end
 
 ---@return string
 function Program:text()

@@ -120,7 +120,9 @@ local function with_alpha(own, alpha) return own == alpha and own or own .. ", "
 ---@return string[]
 function shaderlab.state(pass)
   local lines, stencil = {}, pass.stencil
-  local function add(command, value, default) lines[#lines + 1] = value ~= default and command .. " " .. value or nil end
+  local function add(command, value, default)
+    if value ~= default then table.insert(lines, command .. " " .. value) end
+  end
   add("Cull", word("cull", pass.cull), "Back")
   add("ZTest", word("test", pass.depth_test), "LEqual")
   add("ZWrite", pass.depth_write and "On" or "Off", "On")
