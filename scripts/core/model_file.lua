@@ -48,6 +48,7 @@ end
 ---@param name string
 ---@return Image?
 local function find_picture(model, name)
+  name = name:gsub("%s+$", "") -- assimp leaves the end of a PLY's line on it
   local embedded = model.embedded[last_name(name)]
   if embedded then
     local picture, problem = embedded.picture, nil
