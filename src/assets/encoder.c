@@ -41,8 +41,8 @@ static bool await(Encoder *encoder, Error *error) {
     encoder->input = NULL, encoder->process = 0;
     char complaint[256] = "";
     if (fseek(encoder->complaints, 0, SEEK_SET) != 0 || !fgets(complaint, sizeof complaint, encoder->complaints))
-        strcpy(complaint,
-               WIFSIGNALED(status) ? "it was killed" : "it ended before the video was made"); // NOLINT: it fits
+        snprintf(complaint, sizeof complaint,
+                 WIFSIGNALED(status) ? "it was killed" : "it ended before the video was made");
     fail(error, "ffmpeg failed: %.*s", (int)strcspn(complaint, "\r\n"), complaint);
     return took_all && status == 0;
 }

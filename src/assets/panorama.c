@@ -89,7 +89,7 @@ static void blur_phase(const Blur *blur, int y, int phase) {
     const float faintest = 1e-4F; /* of the peak */
     int width = blur->from.width, repeat = MAX(blur->to.width / width, 1), step = MAX(width / blur->to.width, 1);
     bool is_pole = y == 0 || y == blur->to.height - 1; /* all of its texels meet at one point, so they must agree */
-    float latitude = is_pole ? (y ? 1 : -1) * (float)M_PI_2 : latitude_of(y, blur->to.height), up = sinf(latitude),
+    float latitude = is_pole ? (float)(y ? M_PI_2 : -M_PI_2) : latitude_of(y, blur->to.height), up = sinf(latitude),
           out = cosf(latitude), total = 0;
     float turns[SOURCE_WIDTH], least = lobe(1, blur->alpha) * faintest;
     Rgba sums[SOURCE_WIDTH] = {0}, twice[2 * SOURCE_WIDTH];

@@ -29,16 +29,16 @@ typedef struct {
 } Crop;
 
 typedef struct {
-    bool is_directional;
-    vec3 position, direction;
-    float spread; /* the tangent of half its cone, which may be infinite */
-    int side;     /* the most texels along one view */
-
     mat4 to_light;
     int views; /* 0 if nothing casts; CUBE_FACES for a light in the midst of things; or cascades, the widest first */
     Crop crops[MAX_CASCADES]; /* a cube's faces all have the first */
-    vec2
-        nearness; /* times and plus: makes 0 to 1 of z for a directional light, and of 1 / distance ahead for another */
+    vec2 nearness; /* times and plus: makes 0 to 1 of a directional light's z, and of another's 1 / distance */
+
+    /* What the caller gives. */
+    vec3 position, direction;
+    float spread; /* the tangent of half its cone, which may be infinite */
+    int side;     /* the most texels along one view */
+    bool is_directional;
 } Shadow;
 
 /* Sets the `to_light` that extents are to be measured in. */
