@@ -42,7 +42,7 @@ static void transform_attribute(Mesh *part, int plane, mat4 transform) {
     for (uint32_t v = 0; part->plane[plane] && v < (uint32_t)part->vertex_count; v++) {
         vec3 value;
         mesh_get(part, plane, 3, v, value);
-        glm_mat4_mulv3(transform, value, plane == VERTEX_POSITION ? 1.0F : 0.0F, value);
+        glm_mat4_mulv3(transform, value, (float)(plane == VERTEX_POSITION), value);
         if (plane != VERTEX_POSITION) make_unit(value);
         mesh_set(part, plane, 3, v, value);
     }
@@ -99,9 +99,9 @@ static bool take_node(Model *model, const struct aiScene *scene, const struct ai
         if (count_triangles(source) == 0) continue;
         PUSH(model->parts, (Mesh){0});
         if (!make_part(&model->parts.at[model->parts.count - 1], source, transform, error)) return false;
-        model_add_fact(model,
-                       (Fact){FACT_PART, (int)source->mMaterialIndex, .count = 1, {source->mColors[0] ? 1.0F : 0.0F}},
-                       node->mName.data, "", 0);
+        model_add_fact(
+            model, (Fact){FACT_PART, (int)source->mMaterialIndex, .count = 1, {(float)(source->mColors[0] != NULL)}},
+            node->mName.data, "", 0);
     }
     for (unsigned k = 0; k < node->mNumChildren; k++)
         if (!take_node(model, scene, node->mChildren[k], transform, error)) return false;
