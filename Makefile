@@ -14,7 +14,7 @@ MAKEFLAGS += $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc))
 
 # These are looked up at first use, after any missing package has been installed.
 once = $(eval $(1) := $(2))$($(1))
-LIBRARIES = lua5.4 sdl2 stb assimp fontconfig
+LIBRARIES = lua5.4 sdl2 stb libpng assimp fontconfig
 LLVM_CONFIG ?= $(shell scripts/packages.sh llvm-config)
 INCLUDES = $(call once,INCLUDES,$(patsubst -I%,-isystem%,$(shell pkg-config --cflags $(LIBRARIES) cglm) -I$(shell $(LLVM_CONFIG) --includedir)))
 LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) $(shell $(LLVM_CONFIG) --ldflags --libs) -lm -pthread

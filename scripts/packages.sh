@@ -33,6 +33,7 @@ build)
     need libsdl2-dev pkg-config sdl2
     need libcglm-dev pkg-config cglm
     need libstb-dev pkg-config stb
+    need libpng-dev pkg-config libpng
     need libassimp-dev pkg-config assimp
     need libfontconfig-dev pkg-config fontconfig
     need fonts-dejavu-core sh -c 'fc-list :spacing=mono | grep -q .'

@@ -89,10 +89,9 @@ static void add_at_corners(Mesh *mesh, const uint32_t *corners, int first, int s
 }
 
 bool make_unit(float v[3]) {
-    float largest = fmaxf(fabsf(v[0]), fmaxf(fabsf(v[1]), fabsf(v[2])));
-    if (!(largest > 0)) return false;
-    glm_vec3_divs(v, largest, v);
-    glm_vec3_normalize(v);
+    double x = v[0], y = v[1], z = v[2], length = sqrt(x * x + y * y + z * z); /* floats' squares may not fit */
+    if (!(length > 0)) return false;
+    for (int k = 0; k < 3; k++) v[k] = (float)((double)v[k] / length);
     return true;
 }
 

@@ -5,10 +5,12 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include <limits.h>
+#include <png.h>
 #include <stb_image.h>
 #include <stb_image_write.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
 static const char PNG_START[] = "\x89PNG", PNG_END[] = "IEND", JPEG_START[] = "\xff\xd8", JPEG_END[] = "\xff\xd9",
                   JPEG_SCAN[] = "\xff\xda";
@@ -63,39 +65,36 @@ bool picture_load(Image *image, const char *path, Error *error) {
     return decoded;
 }
 
-typedef struct {
-    const char *path;
-    Error *error;
-    bool written;
-} Destination;
-
-static void write_whole(void *context, void *data, int size) {
-    Destination *to = context;
-    to->written = file_write(to->path, data, (size_t)size, true, to->error);
-}
-
 static bool is_opaque(const Image *image) {
     uint8_t alpha = UINT8_MAX;
     for (size_t k = 3; k < image_size(image); k += 4) alpha &= ((const uint8_t *)image->pixels)[k];
     return alpha == UINT8_MAX;
 }
 
-static uint8_t *without_alpha(const Image *image) {
-    uint8_t *rgb = malloc(image_size(image));
-    for (size_t k = 0; rgb && k < image_size(image) / 4; k++)
-        memcpy(rgb + 3 * k, (const uint8_t *)image->pixels + 4 * k, 4);
-    return rgb;
+static void give_up(png_structp png, const char *message) {
+    (void)message;
+    png_longjmp(png, 1);
 }
 
-bool picture_save_png(const Image *image, const char *path, Error *error) {
-    Destination to = {path, error, fail(error, "%s: not enough memory to encode the picture", path)};
-    uint8_t *rgb = is_opaque(image) ? without_alpha(image) : NULL;
-    /* Trying every filter on every row, and searching long for matches, would take longer than drawing. */
-    stbi_write_force_png_filter = 2;
-    stbi_write_png_compression_level = 5;
-    stbi_write_png_to_func(write_whole, &to, image->width, image->height, rgb ? 3 : 4, rgb ? rgb : image->pixels, 0);
-    free(rgb);
-    return to.written;
+/* Trying every filter on every row, and searching for matches, would take longer than drawing. */
+static bool encode_png(const Image *image, FILE *stream) {
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, give_up, NULL);
+    png_infop info = png_create_info_struct(png);
+    if (!info || setjmp(png_jmpbuf(png))) return png_destroy_write_struct(&png, &info), false;
+    bool has_alpha = !is_opaque(image);
+    png_init_io(png, stream);
+    png_set_IHDR(png, info, (uint32_t)image->width, (uint32_t)image->height, 8,
+                 has_alpha ? PNG_COLOR_TYPE_RGBA : PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
+                 PNG_FILTER_TYPE_DEFAULT);
+    png_set_filter(png, PNG_FILTER_TYPE_DEFAULT, PNG_FILTER_UP);
+    png_set_compression_strategy(png, Z_RLE);
+    png_write_info(png, info);
+    if (!has_alpha) png_set_filler(png, 0, PNG_FILLER_AFTER);
+    for (size_t y = 0; y < (size_t)image->height; y++)
+        png_write_row(png, (const uint8_t *)image->pixels + y * (size_t)image->width * 4);
+    png_write_end(png, NULL);
+    png_destroy_write_struct(&png, &info);
+    return true;
 }
 
 static void append(void *stream, void *data, int size) { fwrite(data, 1, (size_t)size, stream); }
@@ -112,17 +111,28 @@ static float *storable_light(const Image *image) {
     return rgba;
 }
 
-bool picture_save_hdr(const Image *image, const char *path, Error *error) {
+static bool encode_hdr(const Image *image, FILE *stream) {
+    float *light = storable_light(image);
+    bool encoded = light && stbi_write_hdr_to_func(append, stream, image->width, image->height, 4, light);
+    free(light);
+    return encoded;
+}
+
+static bool save(const Image *image, const char *path, bool encode(const Image *, FILE *), Error *error) {
     char *data = NULL;
     size_t size;
-    float *light = storable_light(image);
     FILE *stream = open_memstream(&data, &size);
-    bool encoded = light && stream && stbi_write_hdr_to_func(append, stream, image->width, image->height, 4, light) &&
-                   !ferror(stream);
+    bool encoded = stream && encode(image, stream) && !ferror(stream);
     if (stream) encoded &= fclose(stream) == 0;
     bool saved = encoded ? file_write(path, data, size, true, error)
                          : fail(error, "%s: not enough memory to encode the picture", path);
-    free(light);
     free(data);
     return saved;
+}
+
+bool picture_save_png(const Image *image, const char *path, Error *error) {
+    return save(image, path, encode_png, error);
+}
+bool picture_save_hdr(const Image *image, const char *path, Error *error) {
+    return save(image, path, encode_hdr, error);
 }
