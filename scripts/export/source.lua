@@ -3,7 +3,7 @@ local spellings = require "export.spellings"
 
 ---@class Source
 ---@field spellings Spellings
----@field taken table<string, boolean>
+---@field taken table<string, any>
 ---@field definitions string[] of helpers, in the order that they are needed
 ---@field defined table<string, string> their names, by their text
 ---@field used table<any, true> what the leaves that were printed need
@@ -11,7 +11,7 @@ local Source = {}
 Source.__index = Source
 
 ---@param language Spellings
----@param taken table<string, boolean>? names that all the file's programs share
+---@param taken table<string, any>? names that all the file's programs share
 ---@return Source
 function Source.new(language, taken)
   return setmetatable(
@@ -22,7 +22,7 @@ end
 
 --- A name as near to the author's as the language allows. Whatever they wrote, it is only ever a name.
 ---@param wanted string
----@param taken table<string, boolean>? gets it; by default, those of the whole program
+---@param taken table<string, any>? gets it; by default, those of the whole program
 ---@return string
 function Source:name(wanted, taken)
   taken = taken or self.taken
@@ -34,14 +34,14 @@ function Source:name(wanted, taken)
     :gsub("(.)_$", "%1")
     :gsub("^_?$", "value")
   if self.spellings.reserved[stem] or spellings.looks_built_in(stem) then stem = stem .. "_" end
-  local name, count = stem, 1
+  local name, count = stem, rawget(taken, stem .. " count") or 1
   while taken[name] or self.spellings.reserved[name] do
     count = count + 1
     name = stem
       .. ((stem:find "%d$" or spellings.looks_built_in(stem .. count)) and not stem:find "_$" and "_" or "")
       .. count
   end
-  taken[name] = true
+  taken[name], taken[stem .. " count"] = true, count
   return name
 end
 
