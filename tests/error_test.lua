@@ -198,3 +198,11 @@ describe("what cannot be compiled draws in the Lua engine, with one notice:", fu
     end)
   end
 end)
+
+it("does not blame a global in a function that reads none", function()
+  local folder <close> = support.folder {
+    ["m.lua"] = "local t = {}\nreturn Material { fragment = function(i) return i.uv * t[1] end }",
+  }
+  local _, _, message = folder:moonlit "check m.lua"
+  support.holds(message, "but got nil\n")
+end)

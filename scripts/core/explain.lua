@@ -118,7 +118,8 @@ local function hint(message, thread, place, level)
   if not message:find "%f[%w]nil%f[%W]" or place and errors.translated[place.source] then return "" end
   local visible = level and visible_names(thread, level + (thread == coroutine.running() and 1 or 0)) or {}
   local name = message:match "%(global '([%w_]+)'%)"
-  if not name and place and level and not message:find "%(%a+ '[^']*'%)" then name = undefined_name(place, visible) end
+  local may_be_global = place and visible._ENV and not message:find "%(%a+ '[^']*'%)"
+  if not name and place and may_be_global then name = undefined_name(place, visible) end
   if not name then return "" end
   if SPELLINGS[name] then return ("; moonlit spells %s as %s"):format(name, SPELLINGS[name]) end
   local nearest = spelling.nearest(name, spelling.names(visible))
