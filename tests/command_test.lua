@@ -23,6 +23,14 @@ describe("render", function()
     expect.equal(pixels(folder, "--preset dim.lua --set tint=0,0,1"), { 0, 0, 51, 255 })
   end)
 
+  it("gives --set to an object that comes after a gap in its list", function()
+    local folder <close> = support.folder {
+      ["tinted.lua"] = TINTED,
+      ["m.lua"] = "return Scene { objects = { {}, nil, { mesh = Mesh.quad(), material = Material.load 'tinted.lua' } } }",
+    }
+    expect.equal({ folder:moonlit "render m.lua --size 2x2 --set gain=0.5 -o out.png" }, { 0, "", "" })
+  end)
+
   it("draws frame k at time + k / fps, top row first", function()
     local folder <close> = support.folder { ["m.lua"] = "print 'chatter' io.write 'more' " .. TINTED }
     expect.equal(

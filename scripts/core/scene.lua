@@ -195,22 +195,35 @@ function scene.of_model(path)
   }, { source = "@" .. path, line = 1 })
 end
 
---- Visits every object, children and the entries of `post` too.
+local MAX_NESTING, MAX_OBJECTS = 256, 1000000 -- as in src/api/flatten.c, which reports a scene that passes them
+
+--- Numbers the objects as the probe does: parents before their children, from 1, and then the entries of `post`.
 ---@param self Scene
----@param visit fun(object: table)
-function scene.each_object(self, visit)
-  local seen = {}
-  local function walk(list)
-    for _, object in ipairs(type(list) == "table" and list or {}) do
-      if type(object) == "table" and not seen[object] then
-        seen[object] = true
-        visit(object)
-        walk(object.children)
+---@param is_wanted fun(object: table, number: integer): boolean? asked of each before its `children` are read
+---@return table? first
+---@return integer number
+function scene.find_object(self, is_wanted)
+  local count, is_ancestor = 0, {}
+  local function search(list, depth)
+    if type(list) ~= "table" or depth > MAX_NESTING or count > MAX_OBJECTS then return nil end
+    for k = 1, rawlen(list) do
+      local object = list[k]
+      if type(object) == "table" and not is_ancestor[object] then
+        count, is_ancestor[object] = count + 1, true
+        local found = is_wanted(object, count) and object or search(object.children, depth + 1)
+        if found then return found end
+        is_ancestor[object] = nil
       end
     end
   end
-  walk(self.objects)
-  walk(self.post)
+  local first = search(self.objects, 0) or search(self.post, 0)
+  return first, count
+end
+
+---@param self Scene
+---@param visit fun(object: table)
+function scene.each_object(self, visit)
+  scene.find_object(self, function(object) visit(object) end)
 end
 
 return scene

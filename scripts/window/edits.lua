@@ -1,7 +1,6 @@
 -- The values that the user has given to properties. One lasts until its default or its type is edited.
 local native = require "native"
 local material = require "core.material"
-local objects = require "window.objects"
 local properties = require "core.properties"
 local scene = require "core.scene"
 local texture = require "core.texture"
@@ -42,7 +41,7 @@ end
 ---@return string? key
 local function find(shot, number)
   local key_of, key = Edits.keys(shot), nil
-  local object = objects.find(shot.scene, function(passed, its_number)
+  local object = scene.find_object(shot.scene, function(passed, its_number)
     key = key_of(passed)
     return its_number == number
   end)
@@ -57,7 +56,7 @@ end
 function Edits.renumbered(number, before, shot)
   local wanted, key_of = select(2, find(before, number)), Edits.keys(shot)
   if not wanted then return number end
-  local found, its_number = objects.find(shot.scene, function(object) return key_of(object) == wanted end)
+  local found, its_number = scene.find_object(shot.scene, function(object) return key_of(object) == wanted end)
   return found and its_number or number
 end
 
@@ -115,7 +114,7 @@ end
 function Edits:follow(shot)
   if not next(self.by_object) then return end
   local key_of = Edits.keys(shot)
-  objects.find(shot.scene, function(object)
+  scene.each_object(shot.scene, function(object)
     local edits = self.by_object[key_of(object) or ""] or {}
     for name, edit in pairs(edits) do
       if edit.of ~= replaced(shot, object, name) then edits[name] = nil end

@@ -1,6 +1,7 @@
-/* Small services: ordered keys, calls that keep their caller's line, time, and facts about the machine. */
+/* Small services: ordered keys, calls that keep their caller's line, placements, time, and facts about the machine. */
 #include "api/api.h"
 
+#include "api/job.h"
 #include "base/clock.h"
 #include <errno.h>
 #include <stdlib.h>
@@ -80,6 +81,18 @@ static int l_through_c(lua_State *L) {
     return 1;
 }
 
+/* placement(position, rotation, scale) gives the matrix that an object is drawn with. Each is a number or a float3. */
+static int l_placement(lua_State *L) {
+    float given[3][4] = {{0}};
+    for (int k = 0; k < 3; k++)
+        if (vector_read(L, k + 1, false, given[k]) == 1) given[k][1] = given[k][2] = given[k][0];
+    mat4 model;
+    transform_compose(given[0], given[1], given[2], model);
+    double *at = numeric_push(L, 4, 4)->at;
+    for (int k = 0; k < 16; k++) at[k] = (double)model[k % 4][k / 4];
+    return 1;
+}
+
 static int l_clock(lua_State *L) {
     lua_pushnumber(L, clock_seconds());
     return 1;
@@ -113,6 +126,7 @@ void open_core(lua_State *L, Runtime *runtime) {
     static const luaL_Reg functions[] = {{"keys", l_keys},
                                          {"metafield", l_metafield},
                                          {"through_c", l_through_c},
+                                         {"placement", l_placement},
                                          {"clock", l_clock},
                                          {"sleep", l_sleep},
                                          {"is_terminal", l_is_terminal},
