@@ -59,6 +59,16 @@ describe("render", function()
     )
   end)
 
+  it("advises once on a name at a file's top level", function()
+    local folder <close> =
+      support.folder { ["a.lua"] = "local x = lrep(0, 1, 0.5)", ["b.lua"] = "local x = mix(0, 1, 0.5)" }
+    expect.equal(
+      select(3, folder:moonlit "render a.lua -o a.png"):match ";.*",
+      "; 'lrep' is not defined: did you mean 'lerp'?\n"
+    )
+    expect.equal(select(3, folder:moonlit "render b.lua -o b.png"):match ";.*", "; moonlit spells mix as lerp\n")
+  end)
+
   it("fails plainly on a full disk", function()
     local folder <close> = support.folder { ["m.lua"] = TINTED }
     expect.equal(

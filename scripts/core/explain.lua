@@ -109,6 +109,13 @@ local function undefined_name(place, visible)
   end
 end
 
+--- An error is explained again by each handler that it is raised through.
+---@param message string
+---@return boolean
+local function has_hint(message)
+  return (message:find "; '[%w_]+' is not defined" or message:find "; moonlit spells ") ~= nil
+end
+
 ---@param message string
 ---@param thread thread
 ---@param place Place?
@@ -116,6 +123,7 @@ end
 ---@return string
 local function hint(message, thread, place, level)
   if not message:find "%f[%w]nil%f[%W]" or place and errors.translated[place.source] then return "" end
+  if has_hint(message) then return "" end
   local visible = level and visible_names(thread, level + (thread == coroutine.running() and 1 or 0)) or {}
   local name = message:match "%(global '([%w_]+)'%)"
   if not name and place and level and not message:find "%(%a+ '[^']*'%)" then name = undefined_name(place, visible) end
