@@ -1,7 +1,7 @@
 #include "ir/verbatim.h"
 
+#include "base/words.h"
 #include "ir/rewrite.h"
-#include <string.h>
 
 static bool same_call(const IrCall *a, const IrCall *b) {
     if (a->name != b->name || a->routine != b->routine || a->count != b->count) return false;
@@ -44,8 +44,12 @@ void verbatim_call(Ir *ir, IrCall call, Stage least, const Operand *model, Opera
     }
 }
 
-/* Both languages have these for whole matrices. */
-static bool suits_matrices(const char *name) { return strstr("mul transpose '+' '-' '*'", name); }
+/* The intrinsics that scripts/export can spell in both languages. Any other is exported as its formula. */
+static const char SPELLED[] = "abs acos asin atan atan2 ceil clamp cos cosh cross degrees determinant distance dot exp "
+                              "exp2 faceforward floor fmod frac length lerp log log10 log2 max min mul normalize pow "
+                              "radians reflect refract round rsqrt saturate sign sin sinh smoothstep sqrt step tan "
+                              "tanh transpose trunc '+' '-' '*' '/' '//' '%' '^'";
+static const char SPELLED_FOR_MATRICES[] = "mul transpose '+' '-' '*'";
 
 bool verbatim_apply(Ir *ir, Call *call) {
     const Intrinsic *intrinsic = call->intrinsic;
@@ -57,12 +61,12 @@ bool verbatim_apply(Ir *ir, Call *call) {
         for (int c = 0; c < operand_count(a); c++)
             is_known &= s_is_known(a->at[c]), shape.arguments[k].at[c] = s_float(0);
     }
-    if (is_known || intrinsic->size || intrinsic->gives != GIVES_VALUE || intrinsic->takes[0] == 'b') return false;
+    bool stays_a_call = reads_texture || intrinsic->differentiates || word_in(SPELLED, intrinsic->name);
+    if (is_known || !stays_a_call) return false;
     for (int k = 0; k < 4; k++) shape.ddx[k] = shape.ddy[k] = shape.result.at[k] = s_float(0);
     operand_shape(&shape.result, OPERAND_NUMERIC, 1, 4);
     if (!reads_texture && !intrinsic_apply(&shape)) return false;
-    if (strncmp(intrinsic->name, "is", 2) == 0 || (shape.result.rows > 1 && !suits_matrices(intrinsic->name)))
-        return false;
+    if (shape.result.rows > 1 && !word_in(SPELLED_FOR_MATRICES, intrinsic->name)) return false;
     IrCall kept = {intrinsic->name, 0, call->count, call->arguments};
     verbatim_call(ir, kept, intrinsic->differentiates ? STAGE_LANE : STAGE_FRAME, &shape.result, &call->result);
     return true;

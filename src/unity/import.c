@@ -3,7 +3,6 @@
 #include "base/hash.h"
 #include <ctype.h>
 #include <stdio.h>
-#include <strings.h>
 
 enum {
     MAX_NESTING = 200, /* as deep as Lua's own parser goes */
@@ -135,22 +134,7 @@ char *text_upper(Import *import, const char *text) {
     return upper;
 }
 
-static const char *next_word(const char *words) {
-    words = strchrnul(words, ' ');
-    return *words ? words + 1 : words;
-}
-
-static int search(const char *words, const char *word, int (*compare)(const char *, const char *, size_t)) {
-    size_t length = strlen(word);
-    for (int index = 0; *words; words = next_word(words), index++)
-        if (strcspn(words, " ") == length && compare(words, word, length) == 0) return index;
-    return -1;
-}
-
-int word_index(const char *words, const char *word) { return search(words, word, strncmp); }
-int word_index_any_case(const char *words, const char *word) { return search(words, word, strncasecmp); }
-
 const char *word_at(Import *import, const char *words, int index) {
-    while (*words && index-- > 0) words = next_word(words);
+    while (*words && index-- > 0) words = word_after(words);
     return *words ? text_cut(import, words, strcspn(words, " ")) : NULL;
 }

@@ -1,6 +1,7 @@
 /* What every stage of one translation shares: its memory, its names, its limits and its way out. */
 #pragma once
 
+#include "base/words.h"
 #include "unity/unity.h"
 #include <setjmp.h>
 #include <stdarg.h>
@@ -80,9 +81,4 @@ char *text_upper(Import *import, const char *text);
 static inline bool text_is(const char *a, const char *b) { return strcmp(a, b) == 0; }
 static inline bool text_starts(const char *text, const char *start) { return !strncmp(text, start, strlen(start)); }
 
-/* The place, from 0, of a word among words that spaces part; or -1. */
-int word_index(const char *words, const char *word);
-int word_index_any_case(const char *words, const char *word);
 const char *word_at(Import *import, const char *words, int index); /* NULL past their end */
-
-static inline bool word_in(const char *words, const char *word) { return word_index(words, word) >= 0; }

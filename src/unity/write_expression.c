@@ -1,3 +1,4 @@
+/* Expressions that have no side effects, with only the brackets that Lua needs. */
 #include "unity/writer.h"
 
 typedef struct {

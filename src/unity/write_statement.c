@@ -1,3 +1,4 @@
+/* Blocks, declarations, `if` and `return`, with the author's comments. */
 #include "unity/flow.h"
 #include "unity/writer.h"
 
@@ -55,7 +56,7 @@ void write_return(Writer *writer, Expr *value) {
     page_line(&writer->page, results.count ? "return %s" : "return%s", lua_list(writer, results));
 }
 
-void write_scope(Writer *writer, const Stmt *block) {
+static void write_scope(Writer *writer, const Stmt *block) {
     int outer = writer->scope.count;
     write_block(writer, block);
     writer->scope.count = outer;

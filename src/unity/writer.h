@@ -92,7 +92,6 @@ const char *write_temporary(Writer *writer, const char *base, const char *value)
 
 /* Gives whether control goes on past it. */
 bool write_block(Writer *writer, const Stmt *block);
-void write_scope(Writer *writer, const Stmt *block);
 
 /* Declares it, with zeros in what may be read `after` a statement, or else in the function's `body`. */
 void write_blank_variable(Writer *writer, Variable *variable, const Stmt *after, const Stmt *body);
