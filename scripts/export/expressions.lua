@@ -1,4 +1,4 @@
--- Prints a term that needs no statement, with no more brackets than it needs.
+-- Prints a term that needs no statement, with few brackets.
 local Source = require "export.source"
 local Terms = require "export.terms"
 
@@ -26,6 +26,7 @@ local BINDINGS = {
   ["%"] = 11,
 }
 local BITWISE = { ["|"] = true, ["^"] = true, ["&"] = true, ["<<"] = true, [">>"] = true }
+local SHARED_PATTERNS = { vector = "$T($*)", item = "$1[$2]" }
 
 ---@param printer Printer
 ---@param term Term
@@ -44,19 +45,21 @@ end
 ---@return string, integer
 function expressions.fill(printer, pattern, type, operands)
   local function text_of(k, least)
-    return operands[k].op and bound(printer, operands[k] --[[@as Term]], least) or operands[k]
+    local operand = operands[k]
+    return operand.op and bound(printer, operand --[[@as Term]], least) or operand
+  end
+  local function meaning(what)
+    if what == "T" then return printer.spellings.type(type) end
+    if what ~= "*" then return text_of(tonumber(what), CHOICE) end
+    local all = {}
+    for k = 1, #operands do
+      all[k] = text_of(k, CHOICE)
+    end
+    return table.concat(all, ", ")
   end
   local text = pattern:gsub("%$(%(?)([T*%d])(%)?)", function(opening, what, closing)
     if opening ~= "" then return text_of(tonumber(what), WHOLE) end
-    local all = {}
-    for k = 1, what == "*" and #operands or 0 do
-      all[k] = text_of(k, CHOICE)
-    end
-    return (
-      what == "T" and printer.spellings.type(type)
-      or what == "*" and table.concat(all, ", ")
-      or text_of(tonumber(what), CHOICE)
-    ) .. closing
+    return meaning(what) .. closing
   end)
   return text, pattern:find "^%(%$T%)" and PREFIX or WHOLE
 end
@@ -70,12 +73,18 @@ local function constant(printer, term)
   local text = term.type ~= "float" and tostring(value) or Source.float(value)
   if value == -0x80000000 and term.type == "int" then text = "(-2147483647 - 1)" end
   if text then return text, text:find "^-" and PREFIX or WHOLE end
-  return expressions.fill(
-    printer,
-    printer.spellings.from_bits,
-    "float",
-    { ("0x%xu"):format((string.unpack("I4", string.pack("f", value)))) }
-  )
+  local bits = string.unpack("I4", string.pack("f", value))
+  return expressions.fill(printer, printer.spellings.from_bits, "float", { ("0x%xu"):format(bits) })
+end
+
+--- Few readers know how bitwise operators bind, or `&&` within `||`, so those get brackets that they do not need.
+---@param operator string
+---@param operand Term
+---@return integer? binding that the operand must have
+local function binding_for_clarity(operator, operand)
+  if operand.detail == operator then return nil end
+  if BITWISE[operator] and operand.op == "operator" then return PREFIX end
+  if operator == "||" and operand.op ~= "operator" then return BINDINGS["&&"] + 1 end
 end
 
 ---@param printer Printer
@@ -85,14 +94,8 @@ end
 local function infix(printer, operator, operands)
   local binding, texts = BINDINGS[operator], {}
   for k, operand in ipairs(operands) do
-    local is_mixed = (BITWISE[operator] or operator == "||")
-      and operand.detail ~= operator
-      and operand.op ~= "operator" == (operator == "||")
-    texts[k] = bound(
-      printer,
-      operand,
-      is_mixed and (operator == "||" and BINDINGS["&&"] + 1 or PREFIX) or binding + (k > 1 and 1 or 0)
-    )
+    local least = k == 1 and binding or binding + 1
+    texts[k] = bound(printer, operand, binding_for_clarity(operator, operand) or least)
   end
   return table.concat(texts, " " .. operator .. " "), binding
 end
@@ -125,12 +128,16 @@ local function call(printer, term)
   printer:need(term)
   if helper then printer.source:define((helper:gsub("%f[%w]T%f[%W]", printer.spellings.type(term.type)))) end
   if BINDINGS[pattern] then return infix(printer, pattern, term) end
-  return expressions.fill(
-    printer,
-    pattern or term.detail .. "($*)",
-    term.type,
-    term.helper and term or arguments_of(printer, term, helper and true)
-  )
+  local arguments = term.helper and term or arguments_of(printer, term, helper and true)
+  return expressions.fill(printer, pattern or term.detail .. "($*)", term.type, arguments)
+end
+
+---@param printer Printer
+---@param term Term
+---@return string, integer
+local function choice(printer, term)
+  local test, yes = bound(printer, term[1], CHOICE + 1), bound(printer, term[2], CHOICE + 1)
+  return ("%s ? %s : %s"):format(test, yes, bound(printer, term[3], CHOICE)), CHOICE
 end
 
 ---@param swizzle Term
@@ -158,20 +165,8 @@ function expressions.print(printer, term)
   if op == "call" then return call(printer, term) end
   if op == "routine" then return expressions.fill(printer, printer.routines[term.detail] .. "($*)", term.type, term) end
   if op == "row" then return expressions.fill(printer, spelled.row, term.type, { term[1], tostring(term.detail) }) end
-  if op == "select" then
-    return ("%s ? %s : %s"):format(
-      bound(printer, term[1], CHOICE + 1),
-      bound(printer, term[2], CHOICE + 1),
-      bound(printer, term[3], CHOICE)
-    ),
-      CHOICE
-  end
-  return expressions.fill(
-    printer,
-    op == "vector" and "$T($*)" or op == "item" and "$1[$2]" or spelled[op],
-    term.type,
-    term
-  )
+  if op == "select" then return choice(printer, term) end
+  return expressions.fill(printer, SHARED_PATTERNS[op] or spelled[op], term.type, term)
 end
 
 expressions.WHOLE = WHOLE

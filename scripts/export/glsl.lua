@@ -38,6 +38,7 @@ local FIXED_NAMES =
   { "frag_color", "fragColor", "fragCoord", "mainImage", "encoded", "iTime", "iFrame", "iMouse", "iResolution" }
 local SHADERTOY = { time = "iTime", frame = "iFrame", resolution = "iResolution.xy", mouse = "iMouse" }
 local CHANNELS = 4
+local REPEATS = { all = "; once for each light", other = "; once for each light but the main one" }
 
 local ENCODING =
   "%s.rgb = mix(1.055 * pow(max(%s.rgb, 0.0), vec3(1.0 / 2.4)) - 0.055, 12.92 * %s.rgb, step(%s.rgb, vec3(0.0031308)));"
@@ -110,10 +111,10 @@ end
 local function stage_text(file, source, declarations, body)
   local lines = {}
   for _, uniform in ipairs(file.subject.uniforms) do
-    lines[#lines + 1] = source.used[uniform]
-        and ("uniform %s %s;"):format(spellings.type(leaves.type_of(uniform)), uniform.spelled)
-      or nil
-    file.used[uniform] = file.used[uniform] or source.used[uniform]
+    if source.used[uniform] then
+      lines[#lines + 1] = ("uniform %s %s;"):format(spellings.type(leaves.type_of(uniform)), uniform.spelled)
+      file.used[uniform] = true
+    end
   end
   table.move(declarations, 1, #declarations, #lines + 1, lines)
   return paragraphs(lines, table.concat(source.definitions, "\n\n"), ("void main() {\n%s\n}"):format(body))
@@ -129,10 +130,10 @@ local function declared(field) return spellings.type(Terms.float_type(field.size
 ---@return string text
 ---@return table[] varyings that it reads
 local function fragment_stage(file, listing, varyings)
-  local source, graph =
-    Source.new(spellings, file.names.taken), Graph.new(listing, context_for(file, varyings, "gl_FragCoord.xy"))
-  local body, read, declarations =
-    print_body(source, graph, { { format = "frag_color = %s;", term = graph:value(listing.result) } }), {}, {}
+  local source = Source.new(spellings, file.names.taken)
+  local graph = Graph.new(listing, context_for(file, varyings, "gl_FragCoord.xy"))
+  local body = print_body(source, graph, { { format = "frag_color = %s;", term = graph:value(listing.result) } })
+  local read, declarations = {}, {}
   for _, field in ipairs(varyings) do
     if source.used[field] then
       read[#read + 1], declarations[#read + 1] = field, "in " .. declared(field)
@@ -157,10 +158,10 @@ local function vertex_stage(file, listing, varyings)
   end
   local body = print_body(source, graph, endings)
   for k, attribute in ipairs(file.attributes) do
-    declarations[#declarations + 1] = source.used[attribute]
-        and ("layout(location = %d) in %s"):format(k - 1, declared(attribute))
-      or nil
-    file.used[attribute] = file.used[attribute] or source.used[attribute]
+    if source.used[attribute] then
+      declarations[#declarations + 1] = ("layout(location = %d) in %s"):format(k - 1, declared(attribute))
+      file.used[attribute] = true
+    end
   end
   for _, field in ipairs(varyings) do
     declarations[#declarations + 1] = "out " .. declared(field)
@@ -236,9 +237,7 @@ local function header(file)
     .. table.concat(attributes, ", ")
     .. (subject.material.screen and "; draw a square from -0.5 to 0.5." or ".")
   for k, pass in ipairs(subject.states) do
-    local times = pass.each_light
-        and (pass.each_light == "all" and "; once for each light" or "; once for each light but the main one")
-      or ""
+    local times = REPEATS[pass.each_light] or ""
     lines[#lines + 1] = ("// %s: %s%s."):format(subject.states[2] and "Pass " .. k or "State", notes.state(pass), times)
   end
   for _, lamp in ipairs(subject.setting.lamps) do
@@ -262,8 +261,8 @@ function glsl.stages(subject)
     file.attributes[k] = setmetatable({ spelled = file.names:name("a " .. attribute.name) }, { __index = attribute })
   end
   for number = 1, #subject.states do
-    local condition, vertex, fragment =
-      subject.states[2] and "#if defined(%s) && PASS == " .. number or "#ifdef %s", pass_stages(file, number)
+    local condition = subject.states[2] and "#if defined(%s) && PASS == " .. number or "#ifdef %s"
+    local vertex, fragment = pass_stages(file, number)
     blocks[#blocks + 1] = paragraphs(
       condition:format "VERTEX" .. "\n" .. vertex .. "\n#endif",
       condition:format "FRAGMENT" .. "\n" .. fragment .. "\n#endif"
@@ -320,8 +319,8 @@ function glsl.shadertoy(subject)
   local spell = file.spell
   function file.spell(uniform) return uniform.kind == "world" and SHADERTOY[uniform.name] or spell(uniform) end
   local source, graph = Source.new(spellings, file.names.taken), Graph.new(listing, context_for(file, {}, "fragCoord"))
-  local body, constants, channel =
-    print_body(source, graph, { { format = "fragColor = %s;", term = graph:value(listing.result) } }), {}, 0
+  local body = print_body(source, graph, { { format = "fragColor = %s;", term = graph:value(listing.result) } })
+  local constants, channel = {}, 0
   for _, uniform in ipairs(subject.uniforms) do
     if source.used[uniform] and uniform.spelled then
       constants[#constants + 1] = shadertoy_line(file, uniform, channel)

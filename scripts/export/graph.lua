@@ -26,13 +26,18 @@ local integers = require "export.integers"
 ---@field reads table<table, { read: table, index: integer }>
 ---@field sizes table<any, number> for export.integers
 ---@field twins table<any, table> the first of some phis that always agree
----@field [string] any
+---@field ends table<table, integer> the serial of each loop's last node
+---@field discards table[]
 local Graph = {}
 Graph.__index = Graph
 
 local GROUPED = { SELECT = true, LOOKUP = true, PHI = true, LATCH = true }
 local OPERATORS = { ADD = "+", SUB = "-", MUL = "*", DIV = "/", NEG = "-", MOD = "%", POW = "^" }
 local COMPARISONS = { LT = "<", LE = "<=", EQ = "==" }
+
+---@param node table
+---@param reason any
+local function refuse(node, reason) errors.raise_at(node.source and node, "cannot export this line: %s", reason) end
 
 ---@param node table
 ---@return table? loop the innermost that it is in
@@ -46,7 +51,7 @@ end
 
 ---@param scalars Scalars
 ---@return string
-function Graph:key(scalars)
+local function key_of(scalars)
   local ids = {}
   for k, scalar in ipairs(scalars) do
     ids[k] = type(scalar) == "table" and scalar.serial or "(" .. tostring(scalar) .. ")"
@@ -68,22 +73,25 @@ local function are_independent(nodes)
   return last_operand < first
 end
 
+--- Whether two nodes are carried by one loop, or chosen by one condition or index.
+---@param a table
+---@param b table
+---@return boolean
+local function go_together(a, b) return a.op == b.op and (a.op == "PHI" and a.scope == b.scope or a[1] == b[1]) end
+
 --- Scalars that were chosen or carried together are again one vector.
 ---@param scalars Scalars
 function Graph:group(scalars)
+  if (scalars.rows or 1) > 1 then return end
   local nodes, seen = {}, {}
-  for _, node in ipairs((scalars.rows or 1) == 1 and scalars or {}) do
-    local first = nodes[1] or node
-    local fits = type(node) == "table"
-      and GROUPED[node.op]
-      and node.type == "float"
-      and not self.groups[node]
-      and not seen[node]
-    if fits and node.op == first.op and (node.op == "PHI" and node.scope == first.scope or node[1] == first[1]) then
+  for _, node in ipairs(scalars) do
+    local may_join = type(node) == "table" and GROUPED[node.op] and node.type == "float" and not self.groups[node]
+    if may_join and not seen[node] and go_together(node, nodes[1] or node) then
       nodes[#nodes + 1], seen[node] = node, true
     end
   end
-  for k, node in ipairs(#nodes > 1 and are_independent(nodes) and nodes or {}) do
+  if #nodes < 2 or not are_independent(nodes) then return end
+  for k, node in ipairs(nodes) do
     self.groups[node] = { nodes = nodes, index = k }
   end
 end
@@ -101,6 +109,33 @@ local function whole_call(scalars)
   return #scalars == call.rows * call.columns and { call } or nil
 end
 
+---@param bundle table
+function Graph:note_bundle(bundle)
+  self:group(bundle)
+  local key = key_of(whole_call(bundle) or bundle)
+  local is_bland = bundle.name == "value" and bundle.rank < 3 -- from our own code
+  local best_rank = self.names[key] and self.names[key].rank or 0
+  if bundle.name and not is_bland and bundle.rank > best_rank then self.names[key] = bundle end
+end
+
+---@param node table
+function Graph:note_node(node)
+  if node.op == "REPEAT" then
+    self.ends[node.scope] = node.serial
+  elseif node.op == "PHI" and node.type == "int" then
+    local key = key_of { node.scope, node[1], node[2] }
+    self.twins[node], self.twins[key] = self.twins[key], self.twins[key] or node
+  elseif node.op == "DISCARD" then
+    table.insert(self.discards, node)
+  elseif node.op == "TRAP" and node[1] == true then
+    refuse(node, "it raises an error in the world that the target gives it")
+  elseif node.op == "CALL" then
+    for _, argument in ipairs(node) do
+      self:group(argument)
+    end
+  end
+end
+
 ---@param listing table
 ---@param context Context
 ---@return Graph
@@ -109,32 +144,14 @@ function Graph.new(listing, context)
   self.known, self.groups, self.names, self.reads, self.ends, self.discards = {}, {}, {}, {}, {}, {}
   self.twins, self.sizes = {}, {}
   for _, bundle in ipairs(listing.bundles) do
-    self:group(bundle)
-    local key = self:key(whole_call(bundle) or bundle)
-    local is_bland = bundle.name == "value" and bundle.rank < 3 -- from our own code
-    if bundle.name and not is_bland and bundle.rank > (self.names[key] or { rank = 0 }).rank then
-      self.names[key] = bundle
-    end
+    self:note_bundle(bundle)
   end
   for _, node in ipairs(listing.lanes) do
-    if node.op == "REPEAT" then self.ends[node.scope] = node.serial end
-    if node.op == "PHI" and node.type == "int" then
-      local key = self:key { node.scope, node[1], node[2] }
-      self.twins[node], self.twins[key] = self.twins[key], self.twins[key] or node
-    end
-    if node.op == "DISCARD" then table.insert(self.discards, node) end
-    if node.op == "TRAP" and node[1] == true then
-      errors.raise_at(
-        node.source and node,
-        "cannot export this line: it raises an error in the world that the target gives it"
-      )
-    end
-    for _, argument in ipairs(node.op == "CALL" and node or {}) do
-      self:group(argument)
-    end
+    self:note_node(node)
   end
   for k, read in ipairs(listing.reads) do
-    for id = read.first, listing.reads[k + 1] and listing.reads[k + 1].first - 1 or #listing.uniforms do
+    local following = listing.reads[k + 1]
+    for id = read.first, following and following.first - 1 or #listing.uniforms do
       self.reads[listing.uniforms[id]] = { read = read, index = id - read.first + 1 }
     end
   end
@@ -146,7 +163,7 @@ end
 ---@param scalars Scalars
 ---@return Term
 function Graph:named(term, scalars)
-  local bundle = self.names[self:key(scalars)]
+  local bundle = self.names[key_of(scalars)]
   if not bundle or term.op == "constant" or bundle.rank <= (term.rank or 0) then return term end
   if term.op == "leaf" and (bundle.rank < 3 or term.is_parameter or term.definition or term.text == bundle.name) then
     return term
@@ -179,14 +196,17 @@ function Graph:value(scalars)
   if #scalars == 1 then return self:scalar(scalars[1]) end
   local terms, parts, before = self.terms, {}, self.terms.order
   terms.order = 0
-  for k = 1, (scalars.rows or 1) > 1 and scalars.rows or 0 do
-    parts[k] = self:value(table.move(scalars, (k - 1) * scalars.rows + 1, k * scalars.rows, 1, {}))
+  local rows = scalars.rows or 1
+  if rows > 1 then
+    for k = 1, rows do
+      parts[k] = self:value(table.move(scalars, (k - 1) * rows + 1, k * rows, 1, {}))
+    end
+  else
+    for k, scalar in ipairs(scalars) do
+      parts[k] = self:scalar(scalar)
+    end
   end
-  local is_matrix = #parts > 0
-  for k, scalar in ipairs(is_matrix and {} or scalars) do
-    parts[k] = self:scalar(scalar)
-  end
-  local term = self:named(is_matrix and terms:matrix(parts) or terms:vector(parts), scalars)
+  local term = self:named(rows > 1 and terms:matrix(parts) or terms:vector(parts), scalars)
   terms.order = before
   return term
 end
@@ -290,10 +310,9 @@ end
 function Graph:type_of(operand)
   local first = operand[1]
   local kind = type(first) == "table" and first.type
-    or math.type(first) == "integer" and "int"
-    or type(first) == "boolean" and "bool"
-  if kind == "int" then return integers.type_of(first) end
-  return kind == "bool" and kind or Terms.float_type(#operand // operand.rows, operand.rows)
+  if kind == "int" or math.type(first) == "integer" then return integers.type_of(first) end
+  if kind == "bool" or type(first) == "boolean" then return "bool" end
+  return Terms.float_type(#operand // operand.rows, operand.rows)
 end
 
 ---@param routine table
@@ -335,7 +354,7 @@ function Graph:call(node)
   local name = node.name:gsub("'", "")
   if name:find "^tex" then
     local done, own = pcall(self.context.sample, terms, name, arguments)
-    if not done then errors.raise_at(node.source and node, "cannot export this line: %s", own) end
+    if not done then refuse(node, own) end
     if own then return own end
   end
   return functions.apply(terms, name, Terms.float_type(node.columns, node.rows), table.unpack(arguments))

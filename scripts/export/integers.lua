@@ -41,8 +41,25 @@ local function refuse(node)
   )
 end
 
-local ORDINARY, MANY_TRIPS = 2 ^ 12, 2 ^ 6
+local ORDINARY, MANY_TRIPS, VAST = 2 ^ 12, 2 ^ 6, 2 ^ 40
+local MODEST = 2 ^ 21 -- holds RANGE_MODEST of src/ir/verbatim.h, and a step beyond it
 local UNPROVEN = { ASSUME = true, TO_INT32 = true, PARAMETER = true, PART = true, UNIFORM = true }
+
+--- How large a result gets, from how large its operands do.
+---@type table<string, fun(size: fun(operand: integer): number): number>
+local SIZES = {
+  IADD = function(size) return size(1) + size(2) end,
+  ISUB = function(size) return size(1) + size(2) end,
+  IMUL = function(size) return size(1) * size(2) end,
+  IMIN = function(size) return math.max(size(1), size(2)) end,
+  IMAX = function(size) return math.max(size(1), size(2)) end,
+  SELECT = function(size) return math.max(size(2), size(3)) end,
+  IDIV = function(size) return size(1) end,
+  SAR = function(size) return size(1) end,
+  ASSUME = function(size) return size(1) end,
+  IMOD = function(size) return size(2) end,
+  LATCH = function(size) return size(2) end,
+}
 
 --- How large it gets if floors and counts stay the size of a picture. Their sums and products pass; hashes do not.
 ---@param scalar any
@@ -52,18 +69,20 @@ local function likely_size(scalar, sizes)
   if sizes[scalar] then return sizes[scalar] end
   local low, high = range_of(scalar)
   local size, op = math.max(-(low + 0.0), high + 0.0), type(scalar) == "table" and scalar.op
+  if size <= ORDINARY or not op then return size end
   local function operand(k, known) return likely_size(scalar[k], known or sizes) end
   local function supposing(own) return operand(2, setmetatable({ [scalar] = own }, { __index = sizes })) end
-  if size <= ORDINARY or not op then return size end
-  local likely = size <= 2 ^ 21 and (UNPROVEN[op] and ORDINARY or op == "PHI" and operand(1) + 4 * MANY_TRIPS)
-    or (op == "IADD" or op == "ISUB") and operand(1) + operand(2)
-    or op == "IMUL" and operand(1) * operand(2)
-    or (op == "IMIN" or op == "IMAX") and math.max(operand(1), operand(2))
-    or op == "SELECT" and math.max(operand(2), operand(3))
-    or (op == "IDIV" or op == "SAR" or op == "ASSUME") and operand(1)
-    or (op == "IMOD" or op == "LATCH") and operand(2)
-    or op == "PHI" and supposing(2 ^ 40) < 1.5 * 2 ^ 40 and operand(1) + MANY_TRIPS * supposing(0)
-  sizes[scalar] = math.min(size, likely or size)
+  local likely = size
+  if size <= MODEST and UNPROVEN[op] then
+    likely = ORDINARY
+  elseif size <= MODEST and op == "PHI" then
+    likely = operand(1) + 4 * MANY_TRIPS
+  elseif op == "PHI" and supposing(VAST) < 1.5 * VAST then -- a trip adds to it, and does not multiply it
+    likely = operand(1) + MANY_TRIPS * supposing(0)
+  elseif SIZES[op] then
+    likely = SIZES[op](operand)
+  end
+  sizes[scalar] = math.min(size, likely)
   return sizes[scalar]
 end
 
@@ -78,10 +97,11 @@ local function exact_type(graph, node, ...)
     signed, unsigned = signed and is_signed(scalar), unsigned and is_unsigned(scalar)
     has_uint = has_uint or graph:scalar(scalar).type == "uint"
   end
-  for _, scalar in ipairs((signed or unsigned) and {} or { ... }) do
+  if signed or unsigned then return unsigned and (has_uint or not signed) and "uint" or "int" end
+  for _, scalar in ipairs { ... } do
     if not is_signed(scalar) and likely_size(scalar, graph.sizes) >= 2 ^ 31 then refuse(node) end
   end
-  return unsigned and (has_uint or not signed) and "uint" or "int"
+  return "int"
 end
 
 ---@param graph Graph
@@ -95,8 +115,8 @@ local function shifted(graph, node, operator, a)
   if lies_in(node[2], 0, 31) then return result end
   local rest = node.op == "SAR" and terms:make("operator", a.type, ">>", a, terms:constant(31, "int"))
     or terms:constant(0, a.type)
-  return count.op == "constant" and rest
-    or terms:select(terms:compare("<", count, terms:constant(32, count.type)), result, rest)
+  if count.op == "constant" then return rest end
+  return terms:select(terms:compare("<", count, terms:constant(32, count.type)), result, rest)
 end
 
 --- As in (x >> 8) & 255, which takes some of the low bits of any x.

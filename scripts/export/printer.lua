@@ -21,27 +21,34 @@ local LONGEST_OPERAND, INDENT = 64, "    "
 ---@param ... any
 function Printer:line(format, ...) table.insert(self.lines, self.indent .. format:format(...)) end
 
----@param opening string
 ---@param body function
----@param closing string?
-function Printer:braced(opening, body, closing)
-  self:line("%s {", opening)
+function Printer:indented(body)
   self.indent = self.indent .. INDENT
   body()
   self.indent = self.indent:sub(#INDENT + 1)
-  if closing ~= "" then self:line "}" end
+end
+
+---@param opening string
+---@param body function
+function Printer:braced(opening, body)
+  self:line("%s {", opening)
+  self:indented(body)
+  self:line "}"
 end
 
 ---@param term Term
 ---@return string
-function Printer:new_name(term)
-  local hint = term.op == "call" and term.detail:find "^tex" and "texel"
-    or term.op == "array" and "list"
-    or term.type == "bool" and "holds"
-    or term.op == "phi" and term.type == "int" and "k"
-    or "t"
-  return self.source:name(term.name and term.name:gsub("^.*%.", "") or hint, self.taken)
+local function name_for(term)
+  if term.name then return (term.name:gsub("^.*%.", "")) end
+  if term.op == "call" and term.detail:find "^tex" then return "texel" end
+  if term.op == "array" then return "list" end
+  if term.type == "bool" then return "holds" end
+  return term.op == "phi" and term.type == "int" and "k" or "t"
 end
+
+---@param term Term
+---@return string
+function Printer:new_name(term) return self.source:name(name_for(term), self.taken) end
 
 ---@param term Term
 ---@param value string?
@@ -88,17 +95,18 @@ end
 ---@param name string
 ---@param choice Term
 function Printer:branch(name, choice)
-  for k, side in ipairs(self.schedule.sides[choice]) do
-    local value, statements = choice[k + 1], side.statements
-    local is_last = statements[#statements] == value
+  local function assign(side, value)
+    local is_last = side.statements[#side.statements] == value
       and self.schedule.uses[value] == 1
       and (value.name or choice.name) == choice.name
-    self:braced(k == 1 and ("if (%s)"):format((self:whole(choice[1]))) or "} else", function()
-      self:block(side, is_last and value or nil)
-      if is_last and self:branches(value) then return self:branch(name, value) end
-      self:line("%s = %s;", name, (self:whole(value)))
-    end, k == 1 and "" or nil)
+    self:block(side, is_last and value or nil)
+    if is_last and self:branches(value) then return self:branch(name, value) end
+    self:line("%s = %s;", name, (self:whole(value)))
   end
+  local sides = self.schedule.sides[choice]
+  self:line("if (%s) {", (self:whole(choice[1])))
+  self:indented(function() assign(sides[1], choice[2]) end)
+  self:braced("} else", function() assign(sides[2], choice[3]) end)
 end
 
 ---@param term Term
@@ -106,7 +114,8 @@ end
 ---@return boolean
 function Printer:reads(term, variable)
   if term == variable then return true end
-  for _, operand in ipairs(self.names[term] and {} or term) do
+  if self.names[term] then return false end
+  for _, operand in ipairs(term) do
     if self:reads(operand, variable) then return true end
   end
   return false
@@ -126,9 +135,10 @@ function Printer:update(phis)
     while phis[at] and is_read(phis[at]) do
       at = at + 1
     end
-    local phi = table.remove(phis, phis[at] and at or 1)
+    local all_are_read = not phis[at]
+    local phi = table.remove(phis, all_are_read and 1 or at)
     local value = self:whole(phi.operand(2))
-    if at > #phis + 1 then
+    if all_are_read then
       later[#later + 1] = { self.names[phi], self:declare(phi, value) }
     else
       self:line("%s = %s;", self.names[phi], value)

@@ -48,8 +48,8 @@ local TRIVIAL = { swizzle = true, row = true, splat = true, negative = true, ["n
 local function entry_less(terms, entry, test)
   local a, b = test[1], test[2]
   if a.op == "constant" and b.op == "constant" then
-    return (test.detail == "<=" and a.detail <= b.detail or test.detail == ">=" and a.detail >= b.detail) and entry
-      or nil
+    local passes = test.detail == "<=" and a.detail <= b.detail or test.detail == ">=" and a.detail >= b.detail
+    return passes and entry or nil
   end
   local members, left = Terms.members("&&", entry), {}
   for _, member in ipairs(members) do
@@ -158,6 +158,18 @@ function Schedule:given(condition, block)
   return self.terms:join("&&", left)
 end
 
+--- A loop that never stops early updates its phis on every trip, so one of them may end up holding a latch.
+---@param plan LoopPlan
+---@param latch Term
+---@return Term?
+local function phi_that_holds(plan, latch)
+  if plan.stop then return nil end
+  for k = #plan.phis, 1, -1 do
+    local phi = plan.phis[k]
+    if phi ~= plan.counter and phi.operand(2) == latch.operand(2) then return phi end
+  end
+end
+
 ---@param loop Term
 ---@param block Block
 function Schedule:place_loop(loop, block)
@@ -174,9 +186,7 @@ function Schedule:place_loop(loop, block)
     if phi ~= plan.counter then self:use(phi.operand(2), plan.body) end
   end
   for _, latch in ipairs(plan.latches) do
-    for _, phi in ipairs(plan.stop and {} or plan.phis) do
-      if phi ~= plan.counter and phi.operand(2) == latch.operand(2) then plan.same_as[latch] = phi end
-    end
+    plan.same_as[latch] = phi_that_holds(plan, latch)
     if not plan.same_as[latch] then self:use(latch.operand(2), plan.body) end
   end
   for _, effect in ipairs(plan.effects) do
@@ -184,14 +194,22 @@ function Schedule:place_loop(loop, block)
   end
 end
 
---- A derivative needs the neighbouring pixels, so it stays out of any side that they might not take.
 ---@param term Term
+---@return boolean?
+local function differentiates(term)
+  if term.op == "routine" then return term.detail.differentiates end
+  return term.differentiates
+end
+
+--- A derivative needs the neighbouring pixels, so it stays out of any side that they might not take.
 ---@param block Block
 ---@return Block
-local function outside_sides(term, block)
+local function outside_sides(block)
   local at = block
-  while (term.differentiates or term.op == "routine" and term.detail.differentiates) and at.test do
-    block, at = at.test.varies and at.parent or block, at.parent --[[@as Block]]
+  while at.test do
+    local parent = at.parent --[[@as Block]]
+    if at.test.varies then block = parent end
+    at = parent
   end
   return block
 end
@@ -212,7 +230,7 @@ end
 ---@param term Term
 function Schedule:place(term)
   local used_in = self.blocks[term]
-  local block = outside_sides(term, used_in)
+  local block = differentiates(term) and outside_sides(used_in) or used_in
   local is_named = (term.rank or 0) >= 2 and not term.is_parameter and not term.only_updates
   local is_wanted = is_named or term.definition or block ~= used_in or self.uses[term] > 1 and not is_trivial(term)
   self.is_statement[term] = ALWAYS_STATEMENT[term.op] or is_wanted and not NO_STATEMENT[term.op] or false
@@ -228,6 +246,21 @@ function Schedule:place(term)
   for k, operand in ipairs(term) do
     for _ = 1, self.is_statement[term] and 1 or math.min(self.uses[term], 2) do
       self:use(operand, self.sides[term] and self.sides[term][k - 1] or block)
+    end
+  end
+end
+
+--- A discarded pixel may stop helping its neighbours, so discards wait for the last derivative.
+function Schedule:delay_discards()
+  local last_derivative = 0
+  for _, term in ipairs(self.live) do
+    if differentiates(term) then
+      self.differentiates, last_derivative = true, math.max(last_derivative, term.order)
+    end
+  end
+  for _, term in ipairs(self.live) do
+    if term.op == "discard" and term.depth == 0 and self.uses[term] then
+      term.order = math.max(term.order, last_derivative + 0.5)
     end
   end
 end
@@ -252,7 +285,7 @@ function Schedule.new(terms, roots, prepare)
     { terms = terms, live = {}, loops = {}, blocks = {}, sides = {}, uses = {}, is_statement = {} },
     Schedule
   )
-  local seen, last_derivative = {}, 0
+  local seen = {}
   self.root = new_block(nil)
   for _, root in ipairs(roots) do
     self:reach(root, seen)
@@ -260,15 +293,8 @@ function Schedule.new(terms, roots, prepare)
   end
   for _, term in ipairs(self.live) do
     if term.op == "routine" then prepare(term.detail) end
-    if term.differentiates or term.op == "routine" and term.detail.differentiates then
-      self.differentiates, last_derivative = true, math.max(last_derivative, term.order)
-    end
   end
-  for _, term in ipairs(self.live) do -- a discarded pixel may no longer help its neighbours
-    if term.op == "discard" and term.depth == 0 and self.uses[term] then
-      term.order = math.max(term.order, last_derivative + 0.5)
-    end
-  end
+  self:delay_discards()
   self:mark_updates()
   table.sort(self.live, function(a, b) return a.order < b.order or a.order == b.order and a.id < b.id end)
   for k = #self.live, 1, -1 do

@@ -37,9 +37,8 @@ function Source:name(wanted, taken)
   local name, count = stem, 1
   while taken[name] or self.spellings.reserved[name] do
     count = count + 1
-    name = stem
-      .. ((stem:find "%d$" or spellings.looks_built_in(stem .. count)) and not stem:find "_$" and "_" or "")
-      .. count
+    local runs_on = stem:find "%d$" or spellings.looks_built_in(stem .. count)
+    name = stem .. (runs_on and not stem:find "_$" and "_" or "") .. count
   end
   taken[name] = true
   return name

@@ -1,5 +1,6 @@
 -- A material that is being exported: its passes as listings, and what their uniforms and inputs stand for.
 local native = require "native"
+local color = require "core.color"
 local errors = require "core.errors"
 local frame = require "core.frame"
 local layers = require "core.layers"
@@ -10,7 +11,6 @@ local scene = require "core.scene"
 local support = require "core.models"
 local texture = require "core.texture"
 local world = require "core.world"
-local color = require "core.color"
 
 local TRIAL_SIDE = 32
 local FRONT_PLANE = 2 -- as in src/kernel.h, like the attributes

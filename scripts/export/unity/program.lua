@@ -19,6 +19,7 @@ local spellings = require("export.spellings").hlsl
 ---@field listed Listings
 ---@field unlit table? the fragment's listing with no light, to be taken from it
 ---@field is_added boolean
+---@field is_shadowed boolean? known once the fragment function is printed
 ---@field source Source
 ---@field varyings table[]
 local Program = {}
@@ -62,8 +63,8 @@ end
 ---@return string functions that come first
 ---@return string body of the fragment function
 function Program:shading()
-  local graph, unlit =
-    self:graph(self.listed.fragment, self.varyings), self.unlit and self:graph(self.unlit, self.varyings)
+  local graph = self:graph(self.listed.fragment, self.varyings)
+  local unlit = self.unlit and self:graph(self.unlit, self.varyings)
   local color = graph:value(self.listed.fragment.result)
   local without = unlit and unlit:value { table.unpack(self.unlit.result, 1, 3) }
   if not (unlit and without) or Terms.constant_of(without) == 0 then
@@ -88,10 +89,10 @@ function Program:fragment(body)
   lines[#lines + 1] = used.is_front and "is_front = side > 0.0;" or nil
   lines[#lines + 1] = used.pixel and "pixel = i.screen_pos.xy / i.screen_pos.w * _ScreenParams.xy;" or nil
   self.is_shadowed = used.attenuation and not is_screen
-  for _, field in ipairs(self.is_shadowed and self.varyings or {}) do
-    used[field] = used[field] or field.name == "world_pos" or nil
-  end
   if self.is_shadowed then
+    for _, field in ipairs(self.varyings) do
+      if field.name == "world_pos" then used[field] = true end
+    end
     used.FLIP = true
     lines[#lines + 1] = "UNITY_LIGHT_ATTENUATION(arriving, i, (i.world_pos * FLIP));\n    attenuation = arriving;"
   end
@@ -122,11 +123,8 @@ function Program:vertex()
     members[#members + 1], after[#after + 1] = ("SHADOW_COORDS(%d)"):format(#members - 1), "TRANSFER_SHADOW(o);"
   end
   after[#after + 1] = "return o;"
-  return ("v2f vert(appdata v) {\n    v2f o;\n%s\n    %s\n}"):format(
-    print_body(self.source, graph, endings),
-    table.concat(after, "\n    ")
-  ),
-    members
+  local body = print_body(self.source, graph, endings)
+  return ("v2f vert(appdata v) {\n    v2f o;\n%s\n    %s\n}"):format(body, table.concat(after, "\n    ")), members
 end
 
 ---@return string[]
@@ -135,9 +133,8 @@ function Program:declarations()
   for _, uniform in ipairs(self.file.subject.uniforms) do
     if shaderlab.is_property(uniform) then
       local type, name = spellings.type(leaves.type_of(uniform)), uniform.spelled
-      lines[#lines + 1] = used[uniform]
-          and ("%s %s;"):format((type == "bool" or type == "int") and "float" or type, name)
-        or nil
+      if type == "bool" or type == "int" then type = "float" end
+      lines[#lines + 1] = used[uniform] and ("%s %s;"):format(type, name) or nil
       for _, suffix in ipairs { "_ST", "_TexelSize" } do
         lines[#lines + 1] = name and used[name .. suffix] and ("float4 %s%s;"):format(name, suffix) or nil
       end
@@ -161,12 +158,11 @@ function Program:text()
   local vertex, members = self:vertex()
   local attributes, head = {}, { "#pragma vertex vert", "#pragma fragment frag", "#pragma target 3.5" }
   for k, attribute in ipairs(Subject.ATTRIBUTES) do
-    attributes[#attributes + 1] = (k == 1 or self.source.used[attribute]) and bindings.ATTRIBUTES[attribute.name][1]
-      or nil
+    if k == 1 or self.source.used[attribute] then table.insert(attributes, bindings.ATTRIBUTES[attribute.name][1]) end
   end
-  head[#head + 1] = self.is_shadowed
-      and "#pragma multi_compile_" .. (self.is_added and "fwdadd_fullshadows" or "fwdbase")
-    or nil
+  if self.is_shadowed then
+    head[#head + 1] = "#pragma multi_compile_" .. (self.is_added and "fwdadd_fullshadows" or "fwdbase")
+  end
   head[#head + 1] = '#include "UnityCG.cginc"'
   head[#head + 1] = self:is_lit() and '#include "UnityLightingCommon.cginc"' or nil
   head[#head + 1] = self.is_shadowed and '#include "AutoLight.cginc"' or nil
