@@ -253,7 +253,7 @@ end
 function Graph:effects(loop)
   local effects, listed = {}, {}
   for _, node in ipairs(self.discards) do
-    local holder = node
+    local holder = node ---@type table?
     while holder and loop_of(holder) ~= loop do
       holder = loop_of(holder)
     end

@@ -40,10 +40,11 @@ function objects.map(shown, change)
   return copy
 end
 
----@param list table[] of a scene that draws
+---@param list table[]? of a scene that draws
 ---@return float3? least
 ---@return float3? most
 function objects.bounds(list)
+  if not list then return nil, nil end
   local least, most
   local function add(object, low, high)
     if not low then return end
@@ -56,7 +57,7 @@ function objects.bounds(list)
   for k = 1, rawlen(list) do
     local object = list[k]
     if object and native.kind_of(object.mesh) == "mesh" then add(object, object.mesh.min, object.mesh.max) end
-    if object and object.children then add(object, objects.bounds(object.children)) end
+    if object then add(object, objects.bounds(object.children)) end
   end
   return least, most
 end

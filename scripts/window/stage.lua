@@ -236,7 +236,7 @@ end
 ---@param take Take
 ---@return { center: float3, radius: number }
 function Stage:bounds(take)
-  local least, most = objects.bounds((self:dressed(take, {})).objects or {})
+  local least, most = objects.bounds((self:dressed(take, {})).objects)
   local radius = least and distance(least, most) / 2 or 0
   if not (radius > 0 and isfinite(radius)) then return { center = float3(0), radius = 1 } end
   return { center = (least + most) / 2, radius = radius }
