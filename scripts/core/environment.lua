@@ -39,7 +39,8 @@ local blurred = setmetatable({}, { __mode = "k" })
 ---@return Environment
 function environment.of(panorama, linear)
   local source = assert(texture.sources[panorama])
-  local decodes, made = linear and source.options.srgb == true, blurred[source.picture] or {}
+  local decodes = (linear and source.options.srgb) == true
+  local made = blurred[source.picture] or {}
   blurred[source.picture] = made
   made[decodes] = made[decodes]
     or texture.of_sheet(native.blur_panorama(panorama, decodes), "repeat", "trilinear", false)
