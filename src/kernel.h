@@ -12,7 +12,8 @@ enum {
     MAX_VARYINGS = 256,              /* floats that a vertex function may add to the standard ones */
     MAX_PLANES = MAX_VARYINGS + 32,
     KERNEL_SCRATCH = 1 << 20,
-    MAX_LOOP_TRIPS = 1 << 24,
+    LEAST_TRIP_BITS = 14, /* a loop looks at its budget once in 2^14 trips */
+    MOST_TRIP_BITS = 31,
 };
 
 /* One float for each lane. A lane is a vertex or a pixel; four pixels in a row of lanes make a quad, from its bottom
@@ -55,6 +56,7 @@ typedef struct {
     void *context;
     void *scratch; /* KERNEL_SCRATCH bytes, aligned like a plane */
     int64_t count;
+    uint32_t max_trips; /* of all the loops of one lane; a power of two */
 } KernelCall;
 
 typedef enum { KERNEL_DONE, KERNEL_TRAPPED, KERNEL_CANCELLED } KernelResult;

@@ -8,17 +8,6 @@
 #include <string.h>
 #include <unistd.h>
 
-static const size_t MAX_HEAP = (size_t)4 << 30;
-
-static void *allocate(void *used_bytes, void *block, size_t old_size, size_t size) {
-    size_t *used = used_bytes;
-    if (!block) old_size = 0;
-    if (size > old_size && size - old_size > MAX_HEAP - *used) return NULL;
-    void *resized = size ? realloc(block, size) : (free(block), NULL);
-    if (resized || !size) *used += size - old_size;
-    return resized;
-}
-
 /* The nearest folder above the program that holds our scripts. */
 static bool find_root(char root[PATH_MAX]) {
     if (!realpath("/proc/self/exe", root)) return false;
@@ -50,8 +39,8 @@ static int run(lua_State *L) {
 int main(int count, char **arguments) {
     (void)count;
     signal(SIGPIPE, SIG_IGN); /* a closed pipe is an error to report, like any other failed write */
-    size_t used = 0;
-    lua_State *L = lua_newstate(allocate, &used);
+    Heap heap = {.limit = SIZE_MAX};
+    lua_State *L = lua_newstate(heap_allocate, &heap);
     if (!L) return EXIT_FAILURE;
     lua_pushcfunction(L, run);
     lua_pushlightuserdata(L, (void *)arguments);

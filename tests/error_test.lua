@@ -95,10 +95,6 @@ describe("a fault in a file names its line:", function()
       "return Material { fragment = print, vertex = function(v)\nreturn { position = v.uv } end }",
       "m.lua:2: the 'position' that vertex returns is a float2",
     },
-    ["too many varyings"] = {
-      "return Material { fragment = print, vertex = function(v) local t = {} for k = 1, 65 do t[k] = v.color end return t end }",
-      "limit of 256 interpolated",
-    },
     ["a file that loads itself"] = { "return Material.load 'm.lua'", "loads itself" },
     ["UTF-16"] = { "\xff\xfer\0e\0", "m.lua:1: the file is saved as UTF-16" },
   } do
@@ -121,22 +117,6 @@ describe("a runaway", function()
       )
     end
   )
-
-  it("is not one at exactly the limit", function()
-    local function count_to(limit)
-      return support
-        .screen(function(i)
-          local n = 0
-          for _ = math.ceil(i.uv.x), limit do
-            n = n + 1
-          end
-          return n
-        end, { width = 1 })
-        :pixel(0, 0).r
-    end
-    expect.equal(count_to(1 << 24), 1 << 24)
-    expect.error(function() count_to((1 << 24) + 1) end, "2^24")
-  end)
 
   for name, loop in pairs {
     ["at the top level"] = "while true do end",

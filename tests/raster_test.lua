@@ -93,29 +93,129 @@ describe("coverage", function()
     expect.near(image:pixel(0, 0).r, 0.25)
   end)
 
-  it("survives degenerate, huge and NaN geometry", function()
-    local odd = { 0, 1, -1, 0.3, 1e30, -1e30, 1e-30, math.huge, 0 / 0, 5 }
-    local positions, uvs = {}, {}
-    local function pick() return odd[math.random(#odd)] end
-    for k = 1, 3000 do
-      positions[k], uvs[k] = float3(pick(), pick(), pick()), float2(pick(), pick())
+  it("has none in a fan whose rim is huge, round any hub, with slivers and empty triangles in it", function()
+    for _, isa in ipairs(support.isas) do
+      for _, reach in ipairs { 3, 1e3, 1e5, 1e7 } do
+        for _ = 1, 8 do
+          local hub = (float2(math.random(0, 140), math.random(0, 140)) / 70 - 1) -- on pixels' centres and corners
+          local angles = { 0, 0.25, 0.5, 0.75 }
+          for k = 5, 24 do
+            angles[k] = k % 2 == 0 and angles[math.random(k - 1)] + math.random(0, 1) * 1e-6 or math.random()
+          end
+          table.sort(angles)
+          local positions, indices = { float3(hub, 0) }, {}
+          for k, turns in ipairs(angles) do
+            positions[k + 1] = float3(hub + reach * float2(cos(turns * 2 * math.pi), sin(turns * 2 * math.pi)) * 2, 0)
+            table.move({ 1, k + 1, k % #angles + 2 }, 1, 3, #indices + 1, indices)
+          end
+          local fan = { mesh = Mesh { positions = positions, indices = indices }, material = QUARTER }
+          local wrong = draw({ fan }, { width = 70, isa = isa }):difference(draw({ sheet(QUARTER) }, { width = 70 }))
+          expect.equal(wrong.count, 0, ("%s, reach %g, hub %s"):format(isa, reach, hub))
+        end
+      end
     end
-    local material = Material {
+  end)
+end)
+
+describe("degenerate, huge and NaN", function()
+  local odd = support.odd_number
+  local function odd3() return float3(odd(), odd(), odd()) end
+  local function usual3() return float3(math.random(), math.random(), math.random()) * 2 - 1 end
+  local function mostly_usual3() return math.random(4) == 1 and odd3() or usual3() end
+
+  local function odd_mesh(triangles, make)
+    local positions, uvs = {}, {}
+    for k = 1, 3 * triangles do
+      positions[k], uvs[k] = make(), float2(odd(), odd())
+    end
+    return Mesh { positions = positions, uvs = uvs }
+  end
+
+  -- Each takes another way through the rasterizer, and whatever it covers stays green.
+  local WHITE = Texture { width = 5, height = 3, texel = function() return 1 end }
+  local function green(i) return float3(0, tex2D(WHITE, i.uv).g, 0) end
+  local MATERIALS = {
+    Material { cull = "off", fragment = green },
+    Material { cull = "front", blend = "add", fragment = function() return float3(0, 1, 0) end },
+    Material { cull = "off", fragment = function(i) return i.uv.x > 0.5 and discard() or green(i) end },
+    Material { cull = "off", stencil = { test = "lequal", pass = "incr" }, fragment = green },
+    Material { cull = "off", vertex = function(v) return { clip_pos = float4(v.position, v.uv.x) } end, fragment = green },
+  }
+
+  it("geometry leaves each pixel drawn or untouched, the same for any threads", function()
+    for round = 1, 40 do
+      local objects = {
+        { mesh = odd_mesh(60, round % 2 == 0 and odd3 or mostly_usual3), material = MATERIALS[round % #MATERIALS + 1] },
+        { mesh = Mesh.cube(), material = MATERIALS[1], position = mostly_usual3(), rotation = odd3(), scale = odd3() },
+        { mesh = Mesh { positions = {} } },
+      }
+      local scene = Scene { color_space = "gamma", background = float3(0, 0, 1), objects = objects }
+      local function picture(threads, engine)
+        local isa = support.isas[round % #support.isas + 1]
+        local width = engine and 5 or 67
+        return render(scene, { width = width, height = width - 1, samples = 1, threads = threads, isa = isa, engine = engine })
+      end
+      for _, image in ipairs { picture(1), picture(1, "lua") } do
+        support.each_pixel(image, function(color) assert(color.r == 0 and (color.g == 1 or color.gb == float2(0, 1))) end)
+      end
+      expect.equal(picture(1):difference(picture(3), 0).count, 0)
+    end
+  end)
+
+  it("triangles that cover nothing leave their neighbours as they were", function()
+    local grid = jumbled_grid(9, 1.1, function(at) return float3(at, 0) end)
+    for _, isa in ipairs(support.isas) do
+      local positions = {}
+      for k = 1, 900, 3 do
+        local corner, other = mostly_usual3(), mostly_usual3()
+        local third = ({ corner, other, usual3():with { x = 0 / 0 }, usual3():with { z = 0 / 0 } })[math.random(4)]
+        positions[k], positions[k + 1], positions[k + 2] = corner, other, third
+      end
+      local objects = { { mesh = Mesh { positions = positions }, material = QUARTER }, { mesh = grid, material = QUARTER } }
+      support.each_pixel(draw(objects, { width = 70, isa = isa }), function(color) expect.equal(color.r, 0.25) end)
+    end
+  end)
+
+  it("casters, lights and cameras give shadows between none and full", function()
+    local share = Material {
       cull = "off",
-      properties = { map = Texture "checker" },
-      fragment = function(i, p) return tex2D(p.map, i.uv) end,
+      fragment = function(i)
+        local lamp = world.lights[1]
+        local here, anywhere = lamp:shadow(i.world_pos), lamp:shadow(float3(i.uv, i.uv.x * i.uv.y))
+        return float3(here >= 0 and here <= 1 and anywhere >= 0 and anywhere <= 1 and 0 or 1, 1 - here, 0)
+      end,
     }
-    local image = render(
-      Scene {
-        objects = {
-          { mesh = Mesh { positions = positions, uvs = uvs }, material = material },
-          { mesh = Mesh { positions = {} } },
-          { mesh = Mesh.cube(), scale = 0 },
+    local function size() return ({ 1, 1, 1, 1e-38, 1e-20, 1e-6, 1e6, 1e18, 1e30, 3e38 })[math.random(10)] end
+    local shadowed = 0
+    for round = 1, 300 do
+      local scale, direction = size(), usual3() * (round % 7 == 0 and float3(0, 1, 0) or 1)
+      local light = ({
+        Light.directional { direction = direction, shadows = true },
+        Light.point { position = mostly_usual3() * scale, shadows = true },
+        Light.spot { position = mostly_usual3() * scale, direction = direction, angle = ({ 0, 1e-9, 45, 180, 360 })[math.random(5)], shadows = true },
+      })[round % 3 + 1]
+      local scene = Scene {
+        lights = { light },
+        camera = {
+          position = float3(0, 1, 2) * scale,
+          near = 0.1 * scale * math.min(size(), 1),
+          far = 100 * scale * math.max(size(), 1),
+          fov = ({ 0.001, 45, 45, 179.9 })[math.random(4)],
+          ortho = round % 4 == 0 and math.max(scale * size(), 1e-30) or nil,
         },
-      },
-      { width = 70, height = 70 }
-    )
-    support.each_pixel(image, function(color) assert(color == saturate(color)) end)
+        objects = {
+          { mesh = Mesh.plane(), material = share, scale = scale * size() },
+          { mesh = Mesh.cube(), material = share, position = mostly_usual3() * scale, scale = mostly_usual3() * scale },
+          round % 2 == 0 and { mesh = odd_mesh(4, mostly_usual3), material = share, scale = scale },
+        },
+      }
+      local image = render(scene, { width = 8, height = 6, samples = 1, engine = round % 5 == 0 and "lua" or "native" })
+      support.each_pixel(image, function(color)
+        expect.equal(color.r, 0, "round " .. round)
+        shadowed = shadowed + color.g
+      end)
+    end
+    assert(shadowed > 100, "hardly a pixel was in shadow")
   end)
 end)
 

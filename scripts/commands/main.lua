@@ -8,7 +8,7 @@ local spelling = require "core.spelling"
 
 local VERSION = "0.1.0"
 
-local COMMON = "threads engine isa timeout trust"
+local COMMON = "threads engine isa timeout heap trips trust"
 local DRAWING = "size time samples set preset mesh environment " .. COMMON
 
 ---@class Command
@@ -138,7 +138,7 @@ end
 local function apply_defaults(given)
   local forced = os.getenv "MOONLIT_ISA"
   if forced and forced ~= "" and not given.isa then options.take(given, options.by_name.isa, forced) end
-  if given.timeout then limits.set(given.timeout) end
+  limits.set(given)
   local size = given.size or { 1280, 720 }
   render.defaults = {
     width = size[1],

@@ -128,7 +128,14 @@ options.all = {
     name = "timeout",
     value = "SECONDS",
     read = number(0.001, 1e9, false),
-    help = "for a file's top level (60), an update (10) or a test (10)",
+    help = "for a file's top level (60), an update (10), a test (10) or a pixel in the Lua engine (5)",
+  },
+  { name = "heap", value = "MIB", read = number(16, 1 << 24, true), help = "the most that Lua may allocate (4096)" },
+  {
+    name = "trips",
+    value = "N",
+    read = number(1 << 14, 1 << 31, true),
+    help = "of loops for one pixel or vertex, rounded up to a power of two (2^24)",
   },
   { name = "trust", help = "lets scripts use all of Lua's io, os and debug" },
 }

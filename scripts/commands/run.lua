@@ -6,6 +6,6 @@ local limits = require "core.limits"
 return function(given)
   local project = Project.new(given[1], given.trust)
   project.globals.arg = table.move(given, 1, #given, 0, {})
-  if not given.timeout then limits.set(math.huge) end
+  if not given.timeout then limits.set_seconds(math.huge) end
   limits.run("load", project:compile(given[1]), table.unpack(given, 2))
 end

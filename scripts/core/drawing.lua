@@ -189,8 +189,9 @@ local function failure_message(report, spec)
   local where = report.stage == "vertex" and ("\n  at vertex %d of object %d"):format(report.vertex, report.object)
     or spec.casting and ("\n  while object %d cast its shadow"):format(report.object)
     or ("\n  at pixel (%d, %d)%s"):format(report.x, report.y, spec.name and " of " .. spec.name or "")
-  if report.thread then return explain.error(report.error, report.thread, drawing.place_of(report), where) end
-  return errors.prefix(drawing.place_of(report)) .. (report.message or "the shader failed") .. where
+  if report.thread then return explain.error(limits.name_shortage(report.error), report.thread, drawing.place_of(report), where) end
+  local message = report.overran and limits.overrun() or report.message or "the shader failed"
+  return errors.prefix(drawing.place_of(report)) .. message .. where
 end
 
 ---@param film Film
@@ -214,7 +215,7 @@ function drawing.run(film, spec)
   spec.support, spec.linear, spec.place = support, film.setting.linear, spec.place or film.setting.place
   spec.eye, spec.forward = world.frame.camera_pos, -world.frame.view[3].xyz
   spec.threads, spec.isa = options.threads or native.cores, options.isa or #native.instruction_sets - 1
-  spec.fast, spec.uses_lua = options.fast, options.engine == "lua"
+  spec.fast, spec.uses_lua, spec.trip_bits = options.fast, options.engine == "lua", limits.trip_bits
   add_answers(spec, options)
   function spec.fell_back(report) note_fallback(film, report) end
   local done, report

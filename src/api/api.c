@@ -41,6 +41,7 @@ int api_open(lua_State *L) {
     lua_setfield(L, -2, "object");
     watchdog_open(L, runtime->raster);
     open_core(L, runtime);
+    open_heap(L);
     open_files(L);
     open_images(L);
     open_sheets(L, runtime);

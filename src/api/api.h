@@ -20,11 +20,20 @@ typedef struct {
 
 static inline Runtime *runtime_of(lua_State *L) { return lua_touserdata(L, lua_upvalueindex(1)); }
 
+typedef struct {
+    size_t used, limit;
+    bool met_limit; /* the last block to be refused was refused for that, and not by the system */
+} Heap;
+
+/* A lua_Alloc whose context is a Heap. */
+void *heap_allocate(void *context, void *block, size_t old_size, size_t size);
+
 /* Leaves the table of functions on the stack. */
 int api_open(lua_State *L);
 
 /* Each adds its functions to the table on top of the stack. */
 void open_core(lua_State *L, Runtime *runtime);
+void open_heap(lua_State *L);
 void open_files(lua_State *L);
 void open_images(lua_State *L);
 void open_sheets(lua_State *L, Runtime *runtime);

@@ -43,6 +43,7 @@ struct Job {
     Plane *planes;
     lua_State *failed; /* the coroutine in which the Lua engine met an error, with its stack as it was */
     Trapped trapped;
+    uint32_t max_trips;
     bool probes;
     bool runs_lua;             /* some function is in the Lua engine */
     ARRAY(Fragment) fragments; /* of the watched pixel */

@@ -39,6 +39,7 @@ static Frame read_frame(lua_State *L, Job *job) {
     frame.samples = integer(L, "samples", 1, MAX_SAMPLES);
     frame.threads[SHADER_VERTEX] = frame.threads[SHADER_FRAGMENT] = integer(L, "threads", 1, MAX_THREADS);
     frame.isa = (Isa)integer(L, "isa", ISA_BASELINE, cpu_best_isa());
+    frame.max_trips = 1U << integer(L, "trip_bits", LEAST_TRIP_BITS, MOST_TRIP_BITS);
     frame.keeps_alpha = flag(L, "keeps_alpha");
     get_vector(L, AT_SPEC, "background", frame.background, 4);
     job->probes = flag(L, "probe");
@@ -102,8 +103,7 @@ static void push_failure_report(Job *job, Item *item, const Trap *trap) {
                     lua_getinfo(job->failed, "S", &innermost) && innermost.source[0] == '@';
     if (!has_line && !(trap && trap->overrun)) lua_replay(item, trapped, note_line, &last);
     push_report(item, trapped->kind, trap && trap->place.source ? trap->place : last, trap ? trap->message : NULL);
-    if (trap && trap->overrun)
-        set_string(L, "message", "this loop is past the limit of 2^24 trips for one pixel or vertex; does it end?");
+    if (trap && trap->overrun) lua_pushboolean(L, true), lua_setfield(L, -2, "overran");
     set_integer(L, "x", trapped->x), set_integer(L, "y", trapped->y), set_integer(L, "vertex", trapped->vertex + 1);
     if (!job->failed) return;
     lua_getfield(L, AT_ANCHORS, "failed");
@@ -178,6 +178,7 @@ static FrameResult attempt(Job *job, Frame frame) {
     Runtime *runtime = job->runtime;
     runtime->frame++;
     clear_job(job);
+    job->max_trips = frame.max_trips;
     lua_newtable(L);
     lua_replace(L, AT_ANCHORS);
     get_vector(L, AT_SPEC, "eye", job->eye, 3);

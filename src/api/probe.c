@@ -106,6 +106,7 @@ static void explain_native(Job *job, const Item *item, const Trapped *quad) {
     Tracing tracing = {L, lifted, lua_gettop(L)};
     Interpretation run = {program, quad->inputs, quad->lane,
                           trace,   &tracing,     {lifted->constant_origin[0], lifted->constant_origin[1]}};
+    run.max_trips = item->job->max_trips;
     interpret(&run);
     if (tracing.failed) lua_error(L);
     push_listener(L, "finish");

@@ -23,7 +23,7 @@ static struct {
     const Limit *stopping;
     char message[512];
     bool is_polling, in_lane, lane_is_new, lane_overran;
-    double lane_started;
+    double lane_started, lane_seconds;
     Listener *listener;
     void *context;
     lua_State *listened;
@@ -60,7 +60,7 @@ static void look_at_limits(lua_State *L) {
         if (now > limit->deadline || poll_asks_to_stop(L, limit)) dog.stopping = limit;
     if (dog.lane_is_new) dog.lane_started = now;
     dog.lane_is_new = false;
-    dog.lane_overran |= dog.in_lane && now - dog.lane_started > LANE_SECONDS;
+    dog.lane_overran |= dog.in_lane && now - dog.lane_started > dog.lane_seconds;
 }
 
 /* Once stopping, every instruction of the user's raises, so no pcall can hold out. Our own scripts run on, to tidy up.
@@ -74,9 +74,12 @@ static void hook(lua_State *L, lua_Debug *event) {
     set_hook(L, dog.stopping || dog.lane_overran);
     if ((!dog.stopping && !dog.lane_overran) || !lua_getinfo(L, "Sl", event) || source_is_ours(event->source)) return;
     if (!dog.message[0]) {
-        const char *reason =
-            dog.stopping ? dog.stopping->reason
-                         : "the Lua engine has spent its limit of 5 s on one pixel or vertex; does this loop end?";
+        char overrun[128];
+        snprintf(overrun, sizeof overrun,
+                 "the Lua engine has spent its limit of %g s on one pixel or vertex (--timeout raises it); "
+                 "does this loop end?",
+                 dog.lane_seconds);
+        const char *reason = dog.stopping ? dog.stopping->reason : overrun;
         snprintf(dog.message, sizeof dog.message, "%s:%d: %s",
                  event->source[0] == '@' ? event->source + 1 : event->short_src, event->currentline, reason);
     }
@@ -169,6 +172,12 @@ static int l_is_stopping(lua_State *L) {
     return 1;
 }
 
+/* limit_lanes(seconds) is for each pixel or vertex in the Lua engine. */
+static int l_limit_lanes(lua_State *L) {
+    dog.lane_seconds = luaL_checknumber(L, 1);
+    return 0;
+}
+
 static int call_watched(lua_State *L) {
     luaL_checktype(L, 1, LUA_TTHREAD);
     lua_State *before = watchdog_follow(lua_tothread(L, 1));
@@ -187,7 +196,11 @@ static int l_watched(lua_State *L) {
 }
 
 void watchdog_open(lua_State *L, Raster *raster) {
-    dog.raster = raster;
-    luaL_setfuncs(
-        L, (const luaL_Reg[]){{"guard", l_guard}, {"is_stopping", l_is_stopping}, {"watched", l_watched}, {0}}, 0);
+    static const luaL_Reg functions[] = {{"guard", l_guard},
+                                         {"is_stopping", l_is_stopping},
+                                         {"limit_lanes", l_limit_lanes},
+                                         {"watched", l_watched},
+                                         {0}};
+    dog.raster = raster, dog.lane_seconds = LANE_SECONDS;
+    luaL_setfuncs(L, functions, 0);
 }

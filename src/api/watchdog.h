@@ -5,7 +5,7 @@
 #include "raster/raster.h"
 #include <lua.h>
 
-/* Adds `guard`, `is_stopping` and `watched` to the table on top of the stack. */
+/* Adds `guard`, `is_stopping`, `limit_lanes` and `watched` to the table on top of the stack. */
 void watchdog_open(lua_State *L, Raster *raster);
 
 /* Says which thread is about to run, and gives the one before. */

@@ -16,7 +16,8 @@ typedef struct {
     Interpretation *run;
     Quad *values, *next; /* by id; `next` holds what phis will be */
     int *uniform_origins;
-    int status[4], trips;
+    int status[4];
+    uint32_t trips;
 } Interpreter;
 
 static bool is_sound(Type type, Number number) { return type == TYPE_FLOAT && isfinite((float)number.f); }
@@ -99,7 +100,7 @@ static int go_round(Interpreter *m, const Node *loop, int head) {
     bool any = false;
     for (int lane = 0; lane < 4; lane++)
         any |= m->values[loop->id].lane[lane].number.i && get(m, loop->in[1], lane).number.i;
-    if (any && ++m->trips >= MAX_LOOP_TRIPS && m->status[m->run->lane] == LANE_LIVE)
+    if (any && ++m->trips >= m->run->max_trips && m->status[m->run->lane] == LANE_LIVE)
         m->status[m->run->lane] = loop->detail;
     if (!any || m->status[m->run->lane] != LANE_LIVE) return 0;
     while (code[end]->op == OP_PHI) end++;

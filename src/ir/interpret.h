@@ -10,6 +10,7 @@ typedef struct {
     void (*trace)(void *context, int detail, Number value);
     void *context;
     int constant_origin[2]; /* the sites that made an infinity and a NaN that were folded, or 0 */
+    uint32_t max_trips;
 
     int status;
     float outputs[MAX_PLANES];

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TRIPS_BETWEEN_CHECKS = 1 << 14 };
+enum { TRIPS_BETWEEN_CHECKS = 1 << LEAST_TRIP_BITS };
 
 static int emit_scope(Emitter *e, int at);
 
@@ -105,6 +105,10 @@ static Emitted lanes_that_loop(Emitter *e, const Node *loop) {
     return whose_status(e, whose_status(e, masks, LLVMIntSGE, LANE_HELPER), LLVMIntSLE, LANE_LIVE);
 }
 
+static LLVMValueRef call_field(const Emitter *e, size_t offset, LLVMTypeRef type) {
+    return load_from(e, LLVMGetParam(e->function, 0), constant(e, e->i64, (int64_t)offset), type);
+}
+
 /* Now and then a trip stops to see whether the frame is still wanted, and whether its budget is spent. A loop that
  * only helpers are left in ends there. */
 static void emit_trip_check(Emitter *e, const Node *loop, Emitted continuing, LLVMBasicBlockRef again,
@@ -119,7 +123,8 @@ static void emit_trip_check(Emitter *e, const Node *loop, Emitted continuing, LL
     LLVMSetVolatile(cancelled, true);
     go_on_if(e, LLVMBuildICmp(b, LLVMIntEQ, cancelled, LLVMConstNull(e->i32), ""), e->give_up);
     go_on_if(e, any_lane(e, live_among(e, continuing)), after);
-    go_on_if(e, LLVMBuildICmp(b, LLVMIntUGE, trips, constant(e, e->i32, MAX_LOOP_TRIPS), ""), again);
+    LLVMValueRef budget = call_field(e, offsetof(KernelCall, max_trips), e->i32);
+    go_on_if(e, LLVMBuildICmp(b, LLVMIntUGE, trips, budget, ""), again);
     set_status(e, continuing, loop->detail);
     LLVMBuildBr(b, after);
 }
@@ -255,10 +260,6 @@ static LLVMBasicBlockRef returning(const Emitter *e, KernelResult result) {
     LLVMBuildRet(e->builder, constant(e, e->i32, result));
     LLVMPositionBuilderAtEnd(e->builder, current);
     return block;
-}
-
-static LLVMValueRef call_field(const Emitter *e, size_t offset, LLVMTypeRef type) {
-    return load_from(e, LLVMGetParam(e->function, 0), constant(e, e->i64, (int64_t)offset), type);
 }
 
 static const Node *skipping_region_round(const Emitter *e, int at) {

@@ -140,6 +140,7 @@ typedef struct {
     int samples;
     int threads[SHADER_KINDS]; /* with 1, only the calling thread runs that kind of kernel */
     Isa isa;
+    uint32_t max_trips; /* as in a KernelCall */
     Watch watch;
     atomic_int
         *first_unsound; /* if set, is lowered to the index of each pixel for which a kernel gave NaN or infinity */

@@ -238,7 +238,8 @@ FrameResult shadows_cast(Raster *raster, Pool *pool, const Frame *frame, Casting
                   .depth_curve = {1},
                   .samples = 1,
                   .threads = {frame->threads[0], frame->threads[1]},
-                  .isa = frame->isa};
+                  .isa = frame->isa,
+                  .max_trips = frame->max_trips};
     set_states(&view);
     FrameResult result = raster_place(raster, pool, &view, trapped, error);
     if (result != FRAME_DONE) return result;

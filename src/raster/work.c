@@ -28,7 +28,8 @@ KernelResult work_run_kernel(Work *work, Workspace *space, const Draw *draw, Sha
                        &work->cancelled,
                        draw->context,
                        space->scratch,
-                       count};
+                       count,
+                       work->frame->max_trips};
     KernelResult result = kernel->run(&call);
     if (result == KERNEL_TRAPPED) note_trap(space, draw, kind);
     if (result == KERNEL_CANCELLED) atomic_store(&work->cancelled, true);
