@@ -63,6 +63,19 @@ describe("coverage", function()
     end)
   end
 
+  it("has none in the widest picture, or the tallest", function()
+    for _, size in ipairs { float2(32768, 3), float2(3, 32768) } do
+      local options = { width = size.x, height = size.y }
+      local stretch = float3(size.x / size.y, 1, 1)
+      local flat = draw({ sheet(QUARTER, 0, { scale = 4 * stretch }) }, options)
+      for _, case in ipairs { { 2, 1.2 }, { 30, 1.01 }, { 3, 900 } } do
+        local mesh = jumbled_grid(case[1], case[2], function(at) return float3(at, 0) end)
+        expect.equal(draw({ { mesh = mesh, material = QUARTER, scale = stretch } }, options):difference(flat).count, 0)
+      end
+      expect.equal(flat:pixel(size.x - 1, size.y - 1).r, 0.25)
+    end
+  end)
+
   it("has none where triangles pass behind the eye", function()
     for _ = 1, 5 do
       local floor = jumbled_grid(5, 40, function(at) return float3(at.x, 0, at.y) end)
@@ -185,14 +198,15 @@ describe("degenerate, huge and NaN", function()
         return float3(here >= 0 and here <= 1 and anywhere >= 0 and anywhere <= 1 and 0 or 1, 1 - here, 0)
       end,
     }
-    local function size() return ({ 1, 1, 1, 1e-38, 1e-20, 1e-6, 1e6, 1e18, 1e30, 3e38 })[math.random(10)] end
+    local SIZES = { 1e-38, 1e-20, 1e-6, 1e6, 1e18, 1e30, 3e38 }
+    local function size() return SIZES[math.random(2 * #SIZES)] or 1 end
     local shadowed = 0
     for round = 1, 300 do
-      local scale, direction = size(), usual3() * (round % 7 == 0 and float3(0, 1, 0) or 1)
+      local scale, direction = size(), float3(0, -1, 0) + usual3() * (round % 7 == 0 and 0 or 1)
       local light = ({
         Light.directional { direction = direction, shadows = true },
-        Light.point { position = mostly_usual3() * scale, shadows = true },
-        Light.spot { position = mostly_usual3() * scale, direction = direction, angle = ({ 0, 1e-9, 45, 180, 360 })[math.random(5)], shadows = true },
+        Light.point { position = (mostly_usual3() - direction) * scale, shadows = true },
+        Light.spot { position = (mostly_usual3() - direction) * scale, direction = direction, angle = ({ 0, 1e-9, 45, 180, 360 })[math.random(5)], shadows = true },
       })[round % 3 + 1]
       local scene = Scene {
         lights = { light },
@@ -204,8 +218,8 @@ describe("degenerate, huge and NaN", function()
           ortho = round % 4 == 0 and math.max(scale * size(), 1e-30) or nil,
         },
         objects = {
-          { mesh = Mesh.plane(), material = share, scale = scale * size() },
-          { mesh = Mesh.cube(), material = share, position = mostly_usual3() * scale, scale = mostly_usual3() * scale },
+          { mesh = Mesh.plane(), material = share, position = float3(0, -scale / 2, 0), scale = 4 * scale * size() },
+          { mesh = Mesh.cube(), material = share, position = mostly_usual3() * scale / 4, scale = mostly_usual3() * scale },
           round % 2 == 0 and { mesh = odd_mesh(4, mostly_usual3), material = share, scale = scale },
         },
       }

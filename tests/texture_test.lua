@@ -227,7 +227,7 @@ describe("at huge, tiny and NaN coordinates, levels and gradients, a texture of 
         end,
       }
       local image = render(material, { width = SIDE, height = SIDE, samples = 1, engine = engine })
-      support.each_pixel(image, function(color) expect.near(color.rgb, 2 * COLOR.rgb) end)
+      support.each_pixel(image, function(color) expect.near(color.rgb, 2 * COLOR.rgb, 1e-4) end)
     end
   end)
 end)

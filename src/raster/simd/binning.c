@@ -117,7 +117,7 @@ static void bin_vector(const Binner *binner, const uint32_t *indices, unsigned p
     Floats w[3];
     Mask plain = read_corners(binner, indices, corner, &c, w);
     unsigned clipped = present & ~bits_of(plain);
-    if (clipped) {
+    if (bits_of(plain) != ALL_LANES) { /* also for lanes past the end, lest their bounds overflow */
         clipped &= ~bits_of(out_of_view(binner->work->frame, &c, w));
         for (int k = 0; k < 3; k++)
             c.x[k] = choose(plain, c.x[k], floats(0)), c.y[k] = choose(plain, c.y[k], floats(0));
