@@ -56,7 +56,7 @@ describe("without --trust a script cannot", function()
     ["get more through loadfile"] = "loadfile 'runs.lua'()",
     ["get more through a material's file"] = "Material.load 'runs.lua'",
     ["get more in a coroutine"] = "coroutine.wrap(os.rename)('../secret.txt', '../made')",
-    ["get more in a shader"] = "render(Material { fragment = function() return os.execute 'touch ../made' and 1 end }, { width = 1, height = 1 })",
+    ["get more in a shader"] = "render(Material { screen = true, fragment = function() return os.execute 'touch ../made' and 1 end }, { width = 1, height = 1 })",
     ["get more in a metamethod"] = "local _ <close> = setmetatable({}, { __close = function() os.tmpname() end })",
     ["read a file as a material"] = "Material.load '../secret.txt'",
     ["read a file as a scene"] = "Scene.load 'up/secret.txt'",
@@ -90,7 +90,12 @@ describe("without --trust a script cannot", function()
   end)
 
   it("write anything but a picture, or learn from a file that is none", function()
-    for _, script in ipairs { SAVE .. "'s.lua'", SAVE .. "'s.lua\\0.png'", "Image.load 'leak.png'", "Texture '../secret.txt'" } do
+    for _, script in ipairs {
+      SAVE .. "'s.lua'",
+      SAVE .. "'s.lua\\0.png'",
+      "Image.load 'leak.png'",
+      "Texture '../secret.txt'",
+    } do
       local status, said, changed = run(script)
       expect.equal({ status, changed, (said:find "hunter2") }, { 1, false }, said)
     end
@@ -120,7 +125,8 @@ describe("without --trust a script cannot", function()
   end)
 
   it("outlast its time in a metamethod of its error", function()
-    local status, said = run("error(setmetatable({}, { __tostring = function() while true do end end }))", "run --timeout 0.1")
+    local status, said =
+      run("error(setmetatable({}, { __tostring = function() while true do end end }))", "run --timeout 0.1")
     expect.equal(status, 1, said)
   end)
 

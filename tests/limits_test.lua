@@ -167,7 +167,9 @@ describe("the budget of", function()
       for options, bits in pairs { [""] = 24, ["--trips 16384"] = 14, ["--trips 2e7"] = 25 } do
         works("true\n", run(counting(stage, 1 << bits), options))
         stops(
-          ("s.lua:1: this loop is past the limit of 2^%d trips for one pixel or vertex (--trips raises it)"):format(bits),
+          ("s.lua:1: this loop is past the limit of 2^%d trips for one pixel or vertex (--trips raises it)"):format(
+            bits
+          ),
           run(counting(stage, (1 << bits) + 1), options)
         )
       end
@@ -187,7 +189,10 @@ describe("the budget of", function()
     expect.equal(status, 0, said)
     support.holds(said, "20000")
     works("", moonlit(behind_camera, "render s.lua -o a.png --size 1x1 --trips 32768"))
-    stops("does it end?\n  while object 2 cast its shadow", moonlit(behind_camera, "render s.lua -o a.png --size 1x1 --trips 16384"))
+    stops(
+      "does it end?\n  while object 2 cast its shadow",
+      moonlit(behind_camera, "render s.lua -o a.png --size 1x1 --trips 16384")
+    )
   end)
 
   local BUSY = "local function work(seconds) local stop = os.clock() + seconds while os.clock() < stop do end end\n"
@@ -202,7 +207,10 @@ describe("the budget of", function()
     it("time for " .. name .. " is what --timeout gives", function()
       local command = "render s.lua -o a.png --size 1x1 --samples 1 --engine lua --timeout "
       works("", moonlit(BUSY .. case[1]:format(0.05), command .. 60))
-      stops(case[2] .. (case[2]:find "engine" and " on one pixel or vertex" or "") .. " (--timeout raises it)", moonlit(BUSY .. case[1]:format(50), command .. 0.25))
+      stops(
+        case[2] .. (case[2]:find "engine" and " on one pixel or vertex" or "") .. " (--timeout raises it)",
+        moonlit(BUSY .. case[1]:format(50), command .. 0.25)
+      )
     end)
   end
 

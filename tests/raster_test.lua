@@ -152,7 +152,11 @@ describe("degenerate, huge and NaN", function()
     Material { cull = "front", blend = "add", fragment = function() return float3(0, 1, 0) end },
     Material { cull = "off", fragment = function(i) return i.uv.x > 0.5 and discard() or green(i) end },
     Material { cull = "off", stencil = { test = "lequal", pass = "incr" }, fragment = green },
-    Material { cull = "off", vertex = function(v) return { clip_pos = float4(v.position, v.uv.x) } end, fragment = green },
+    Material {
+      cull = "off",
+      vertex = function(v) return { clip_pos = float4(v.position, v.uv.x) } end,
+      fragment = green,
+    },
   }
 
   it("geometry leaves each pixel drawn or untouched, the same for any threads", function()
@@ -166,10 +170,16 @@ describe("degenerate, huge and NaN", function()
       local function picture(threads, engine)
         local isa = support.isas[round % #support.isas + 1]
         local width = engine and 5 or 67
-        return render(scene, { width = width, height = width - 1, samples = 1, threads = threads, isa = isa, engine = engine })
+        return render(
+          scene,
+          { width = width, height = width - 1, samples = 1, threads = threads, isa = isa, engine = engine }
+        )
       end
       for _, image in ipairs { picture(1), picture(1, "lua") } do
-        support.each_pixel(image, function(color) assert(color.r == 0 and (color.g == 1 or color.gb == float2(0, 1))) end)
+        support.each_pixel(
+          image,
+          function(color) assert(color.r == 0 and (color.g == 1 or color.gb == float2(0, 1))) end
+        )
       end
       expect.equal(picture(1):difference(picture(3), 0).count, 0)
     end
@@ -184,7 +194,8 @@ describe("degenerate, huge and NaN", function()
         local third = ({ corner, other, usual3():with { x = 0 / 0 }, usual3():with { z = 0 / 0 } })[math.random(4)]
         positions[k], positions[k + 1], positions[k + 2] = corner, other, third
       end
-      local objects = { { mesh = Mesh { positions = positions }, material = QUARTER }, { mesh = grid, material = QUARTER } }
+      local objects =
+        { { mesh = Mesh { positions = positions }, material = QUARTER }, { mesh = grid, material = QUARTER } }
       support.each_pixel(draw(objects, { width = 70, isa = isa }), function(color) expect.equal(color.r, 0.25) end)
     end
   end)
@@ -206,7 +217,12 @@ describe("degenerate, huge and NaN", function()
       local light = ({
         Light.directional { direction = direction, shadows = true },
         Light.point { position = (mostly_usual3() - direction) * scale, shadows = true },
-        Light.spot { position = (mostly_usual3() - direction) * scale, direction = direction, angle = ({ 0, 1e-9, 45, 180, 360 })[math.random(5)], shadows = true },
+        Light.spot {
+          position = (mostly_usual3() - direction) * scale,
+          direction = direction,
+          angle = ({ 0, 1e-9, 45, 180, 360 })[math.random(5)],
+          shadows = true,
+        },
       })[round % 3 + 1]
       local scene = Scene {
         lights = { light },
@@ -219,7 +235,12 @@ describe("degenerate, huge and NaN", function()
         },
         objects = {
           { mesh = Mesh.plane(), material = share, position = float3(0, -scale / 2, 0), scale = 4 * scale * size() },
-          { mesh = Mesh.cube(), material = share, position = mostly_usual3() * scale / 4, scale = mostly_usual3() * scale },
+          {
+            mesh = Mesh.cube(),
+            material = share,
+            position = mostly_usual3() * scale / 4,
+            scale = mostly_usual3() * scale,
+          },
           round % 2 == 0 and { mesh = odd_mesh(4, mostly_usual3), material = share, scale = scale },
         },
       }

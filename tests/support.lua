@@ -109,7 +109,28 @@ function support.flat(color, fields)
   return Material(fields)
 end
 
-local ODD = { 0, -0.0, 1, -1, 0.3, 0.5, 5, 1 - 2 ^ -24, -2 ^ -26, 1e-30, 1e-45, 2 ^ 23 + 0.5, 2 ^ 31, -2 ^ 31, 1e30, -1e30, 3e38, math.huge, -math.huge, 0 / 0 }
+local ODD = {
+  0,
+  -0.0,
+  1,
+  -1,
+  0.3,
+  0.5,
+  5,
+  1 - 2 ^ -24,
+  -2 ^ -26,
+  1e-30,
+  1e-45,
+  2 ^ 23 + 0.5,
+  2 ^ 31,
+  -2 ^ 31,
+  1e30,
+  -1e30,
+  3e38,
+  math.huge,
+  -math.huge,
+  0 / 0,
+}
 
 -- One of the numbers that arithmetic tends to get wrong.
 function support.odd_number() return ODD[math.random(#ODD)] end

@@ -151,83 +151,98 @@ describe("a texture", function()
 end)
 
 -- A sanitizer cannot see into a kernel. But a read outside the texels is unlikely to give the colour that they all have.
-describe("at huge, tiny and NaN coordinates, levels and gradients, a texture of one colour gives that colour:", function()
-  local COLOR, SIDE = float4(0.2, 0.4, 0.6, 0.8), 12
-  local numbers = {}
+describe(
+  "at huge, tiny and NaN coordinates, levels and gradients, a texture of one colour gives that colour:",
+  function()
+    local COLOR, SIDE = float4(0.2, 0.4, 0.6, 0.8), 12
+    local numbers = {}
 
-  local READS = {
-    function(t, a, b) return tex2D(t, a.xy) + tex2Dbias(t, a.zw, b.x) end,
-    function(t, a, b) return tex2Dlod(t, a.xy, a.z) + tex2Dgrad(t, a.zw, b.xy, b.zw) end,
-    function(t, a, b) return texCUBE(t, a.xyz) + texCUBElod(t, b.xyz, b.w) end,
-  }
+    local READS = {
+      function(t, a, b) return tex2D(t, a.xy) + tex2Dbias(t, a.zw, b.x) end,
+      function(t, a, b) return tex2Dlod(t, a.xy, a.z) + tex2Dgrad(t, a.zw, b.xy, b.zw) end,
+      function(t, a, b) return texCUBE(t, a.xyz) + texCUBElod(t, b.xyz, b.w) end,
+    }
 
-  local function fill_numbers()
-    for k = 1, 2 * SIDE * SIDE do
-      numbers[k] = float4(support.odd_number(), support.odd_number(), support.odd_number(), support.odd_number())
+    local function fill_numbers()
+      for k = 1, 2 * SIDE * SIDE do
+        numbers[k] = float4(support.odd_number(), support.odd_number(), support.odd_number(), support.odd_number())
+      end
     end
-  end
 
-  local function check(read, texture, options)
-    fill_numbers()
-    options.width = SIDE
-    local image = support.screen(function(i)
-      local k = 2 * (math.floor(i.pixel.y) * SIDE + math.floor(i.pixel.x))
-      return length(read(texture, numbers[k + 1], numbers[k + 2]) - 2 * COLOR) < 1e-4 and 1 or 0
-    end, options)
-    support.each_pixel(image, function(color, x, y)
-      local k = 2 * ((SIDE - 1 - y) * SIDE + x)
-      if color.r ~= 1 then error(("wrong at %s, %s with %s"):format(numbers[k + 1], numbers[k + 2], options.isa or options.engine)) end
-    end)
-  end
-
-  local function uniform(width, height) return Image { width = width, height = height, texel = function() return COLOR end } end
-
-  for wrap in pairs(WRAPS) do
-    for _, filter in ipairs { "trilinear", "bilinear", "point" } do
-      it(wrap .. ", " .. filter, function()
-        local folder <close> = support.folder()
-        local turn = math.random(99)
-        for _, size in ipairs { { 1, 1 }, { 1, 37 }, { 64, 2 }, { 7, 5 } } do
-          local floats, options = uniform(size[1], size[2]), { wrap = wrap, filter = filter }
-          floats:save(folder.path .. "/a.png")
-          for format, picture in ipairs { floats, folder:image "a.png" } do
-            for number, read in ipairs(READS) do
-              check(read, Texture(picture, options), { engine = "lua" })
-              check(read, Texture(picture, options), { isa = support.isas[(turn + format + number) % #support.isas + 1] })
-            end
-          end
+    local function check(read, texture, options)
+      fill_numbers()
+      options.width = SIDE
+      local image = support.screen(function(i)
+        local k = 2 * (math.floor(i.pixel.y) * SIDE + math.floor(i.pixel.x))
+        return length(read(texture, numbers[k + 1], numbers[k + 2]) - 2 * COLOR) < 1e-4 and 1 or 0
+      end, options)
+      support.each_pixel(image, function(color, x, y)
+        local k = 2 * ((SIDE - 1 - y) * SIDE + x)
+        if color.r ~= 1 then
+          error(("wrong at %s, %s with %s"):format(numbers[k + 1], numbers[k + 2], options.isa or options.engine))
         end
       end)
     end
-  end
 
-  it("a cube of uneven faces, and a buffer", function()
-    local faces = {}
-    for k = 1, 6 do
-      faces[k] = uniform(k, 7 - k)
+    local function uniform(width, height)
+      return Image { width = width, height = height, texel = function() return COLOR end }
     end
-    local drawn = Material { screen = true, fragment = function() return COLOR end }
-    for _, texture in ipairs { Texture(faces), Buffer { material = drawn, width = 5, height = 3, filter = "trilinear" }, Buffer { material = drawn, width = 1 } } do
-      for _, read in ipairs(READS) do
-        check(read, texture, { engine = "lua" })
-        check(read, texture, {})
+
+    for wrap in pairs(WRAPS) do
+      for _, filter in ipairs { "trilinear", "bilinear", "point" } do
+        it(wrap .. ", " .. filter, function()
+          local folder <close> = support.folder()
+          local turn = math.random(99)
+          for _, size in ipairs { { 1, 1 }, { 1, 37 }, { 64, 2 }, { 7, 5 } } do
+            local floats, options = uniform(size[1], size[2]), { wrap = wrap, filter = filter }
+            floats:save(folder.path .. "/a.png")
+            for format, picture in ipairs { floats, folder:image "a.png" } do
+              for number, read in ipairs(READS) do
+                check(read, Texture(picture, options), { engine = "lua" })
+                check(
+                  read,
+                  Texture(picture, options),
+                  { isa = support.isas[(turn + format + number) % #support.isas + 1] }
+                )
+              end
+            end
+          end
+        end)
       end
     end
-  end)
 
-  it("an environment", function()
-    for _, engine in ipairs { "native", "lua" } do
-      fill_numbers()
-      local material = Material {
-        screen = true,
-        preview = { environment = Texture(uniform(3, 1)), sky = false, hdr = true },
-        fragment = function(i)
-          local a = numbers[math.floor(i.pixel.y) * SIDE + math.floor(i.pixel.x) + 1]
-          return world.environment:diffuse(a.wzy) + world.environment:specular(a.xyz, a.w)
-        end,
-      }
-      local image = render(material, { width = SIDE, height = SIDE, samples = 1, engine = engine })
-      support.each_pixel(image, function(color) expect.near(color.rgb, 2 * COLOR.rgb, 1e-4) end)
-    end
-  end)
-end)
+    it("a cube of uneven faces, and a buffer", function()
+      local faces = {}
+      for k = 1, 6 do
+        faces[k] = uniform(k, 7 - k)
+      end
+      local drawn = Material { screen = true, fragment = function() return COLOR end }
+      for _, texture in ipairs {
+        Texture(faces),
+        Buffer { material = drawn, width = 5, height = 3, filter = "trilinear" },
+        Buffer { material = drawn, width = 1 },
+      } do
+        for _, read in ipairs(READS) do
+          check(read, texture, { engine = "lua" })
+          check(read, texture, {})
+        end
+      end
+    end)
+
+    it("an environment", function()
+      for _, engine in ipairs { "native", "lua" } do
+        fill_numbers()
+        local material = Material {
+          screen = true,
+          preview = { environment = Texture(uniform(3, 1)), sky = false, hdr = true },
+          fragment = function(i)
+            local a = numbers[math.floor(i.pixel.y) * SIDE + math.floor(i.pixel.x) + 1]
+            return world.environment:diffuse(a.wzy) + world.environment:specular(a.xyz, a.w)
+          end,
+        }
+        local image = render(material, { width = SIDE, height = SIDE, samples = 1, engine = engine })
+        support.each_pixel(image, function(color) expect.near(color.rgb, 2 * COLOR.rgb, 1e-4) end)
+      end
+    end)
+  end
+)

@@ -66,7 +66,7 @@ function api.install(globals, project)
   for name, f in pairs(world.functions) do
     globals[name] = f
   end
-  globals.world, globals.Color = world.world, color.new
+  globals.world, globals.Color = world.new(), color.new
   globals.Range, globals.Choice = entry("Range", properties.range), entry("Choice", properties.choice)
   globals.Texture, globals.render = entry("Texture", new_texture), entry("render", render.render)
   globals.Buffer = entry("Buffer", buffers.new)

@@ -31,6 +31,14 @@ local function is_under(real, folder)
   return top == "/" or top ~= nil and (real .. "/"):sub(1, #top + 1) == top .. "/"
 end
 
+--- assimp's messages may quote a file too, and a mesh gives back its names and numbers.
+---@param path string
+---@param formats table<string, any> by extension
+function confine.check_model(path, formats)
+  if trusted() or formats[paths.extension(native.real_path(path) or path)] then return end
+  confine.refuse(("load '%s', which is a link to something other than a model"):format(path))
+end
+
 --- Links are followed first, so none leads out of the working directory.
 ---@param path string
 function confine.check_picture_write(path)

@@ -189,7 +189,9 @@ local function failure_message(report, spec)
   local where = report.stage == "vertex" and ("\n  at vertex %d of object %d"):format(report.vertex, report.object)
     or spec.casting and ("\n  while object %d cast its shadow"):format(report.object)
     or ("\n  at pixel (%d, %d)%s"):format(report.x, report.y, spec.name and " of " .. spec.name or "")
-  if report.thread then return explain.error(limits.name_shortage(report.error), report.thread, drawing.place_of(report), where) end
+  if report.thread then
+    return explain.error(limits.name_shortage(report.error), report.thread, drawing.place_of(report), where)
+  end
   local message = report.overran and limits.overrun() or report.message or "the shader failed"
   return errors.prefix(drawing.place_of(report)) .. message .. where
 end

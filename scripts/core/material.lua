@@ -5,6 +5,7 @@ local paths = require "core.paths"
 local properties = require "core.properties"
 local stages = require "core.stages"
 local state = require "core.state"
+local tags = require "core.tags"
 
 local material = {}
 
@@ -20,7 +21,6 @@ local MAX_PASSES = 64
 --- Methods, which other modules add.
 ---@type table<string, function>
 material.methods = {}
-local Material = { __index = material.methods, __name = "Material" }
 
 ---@type table<Material, Place?>
 material.places = setmetatable({}, { __mode = "k" })
@@ -37,7 +37,7 @@ end
 
 ---@param value any
 ---@return boolean
-function material.is(value) return type(value) == "table" and getmetatable(value) == Material end
+function material.is(value) return tags.is(value, "Material") end
 
 --- A pass's functions, wrapped for the engines.
 ---@class Program
@@ -154,7 +154,7 @@ function material.new(fields)
       errors.raise "each property needs a name, as in properties = { tint = Color(1, 1, 1) }"
     end
   end
-  return setmetatable(fields, Material)
+  return tags.set(fields, "Material", material.methods)
 end
 
 --- The values that shaders get as `p`.

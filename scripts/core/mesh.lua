@@ -1,5 +1,6 @@
 -- Meshes from lists and from files, and the built-in shapes.
 local native = require "native"
+local confine = require "core.confine"
 local errors = require "core.errors"
 local files = require "core.files"
 local model_file = require "core.model_file"
@@ -49,6 +50,7 @@ function mesh.load(name)
       errors.describe(name)
     )
   end
+  confine.check_model(files.locate(name), mesh.formats)
   local loaded = files.decoded(name, nil, model_file.decode)
   from_files[loaded] = true
   return loaded

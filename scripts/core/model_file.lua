@@ -96,14 +96,27 @@ local function first_real_name(...)
   return ""
 end
 
+--- A model outlives the script that loaded it, so each project gets a list of its own to change.
+---@param parts Mesh[]
+---@return fun(): Mesh[]
+local function copies_of(parts)
+  local copies = setmetatable({}, { __mode = "k" })
+  return function()
+    local project = files.project or false
+    copies[project] = copies[project] or table.move(parts, 1, #parts, 1, {})
+    return copies[project]
+  end
+end
+
 ---@param model Model
 ---@param part Mesh
 ---@param fact table
 local function describe_part(model, part, fact)
   local material_name = ((model.properties[fact.material] or {})[0] or {})["?mat.name"]
-  local fields = { name = first_real_name(fact.name, material_name), material_name = material_name, parts = { part } }
-  local function material(_, key) return key == "material" and material_of(model, fact) or nil end
-  native.describe_mesh(part, setmetatable(fields, { __index = material }))
+  local fields = { name = first_real_name(fact.name, material_name), material_name = material_name }
+  local parts = copies_of { part }
+  local function lazy(_, key) return key == "material" and material_of(model, fact) or key == "parts" and parts() or nil end
+  native.describe_mesh(part, setmetatable(fields, { __index = lazy }))
 end
 
 --- For files.decoded.
@@ -115,7 +128,11 @@ function model_file.decode(path)
   local facts, whole, parts = native.load_model(path, paths.extension(path))
   local model, companions = sort_facts(path, facts)
   if not whole then return nil, parts, companions end
-  native.describe_mesh(whole, { parts = parts })
+  local own_parts = copies_of(parts)
+  native.describe_mesh(
+    whole,
+    setmetatable({}, { __index = function(_, key) return key == "parts" and own_parts() or nil end })
+  )
   for k, part in ipairs(parts) do
     describe_part(model, part, model.parts[k])
   end

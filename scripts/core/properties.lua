@@ -3,6 +3,7 @@ local native = require "native"
 local color = require "core.color"
 local errors = require "core.errors"
 local spelling = require "core.spelling"
+local tags = require "core.tags"
 local texture = require "core.texture"
 local world = require "core.world"
 
@@ -14,13 +15,11 @@ local properties = {}
 ---@field min number
 ---@field max number
 ---@field default number
-local Range = { __name = "Range" }
 
 ---@class Choice
 ---@field default any
 ---@field labels string[]? what the window and the command line call the options
 ---@field [integer] any
-local Choice = { __name = "Choice" }
 
 --- The metatable of the `p` that shaders get.
 properties.strict = world.strict "the material has no property"
@@ -37,7 +36,7 @@ function properties.range(min, max, default)
   if not (min <= default and default <= max) then
     errors.raise("Range(%g, %g, %g) has its default outside it; the order is least, most, default", min, max, default)
   end
-  return setmetatable({ min = min + 0.0, max = max + 0.0, default = default + 0.0 }, Range)
+  return tags.set({ min = min + 0.0, max = max + 0.0, default = default + 0.0 }, "Range")
 end
 
 ---@param options Choice
@@ -67,16 +66,16 @@ function properties.choice(options)
   end
   choice.default = option_for(choice, options.default or options[1])
   if choice.default == nil then errors.raise "the default of the Choice is not one of its options" end
-  return setmetatable(choice, Choice)
+  return tags.set(choice, "Choice")
 end
 
 ---@param declared any
 ---@return boolean
-function properties.is_choice(declared) return type(declared) == "table" and getmetatable(declared) == Choice end
+function properties.is_choice(declared) return tags.is(declared, "Choice") end
 
 ---@param declared any
 ---@return boolean
-function properties.is_range(declared) return type(declared) == "table" and getmetatable(declared) == Range end
+function properties.is_range(declared) return tags.is(declared, "Range") end
 
 ---@param declared any
 ---@return any

@@ -9,14 +9,13 @@ local files = require "core.files"
 local lights = require "core.lights"
 local material = require "core.material"
 local mesh = require "core.mesh"
+local tags = require "core.tags"
 local texture = require "core.texture"
 
 local scene = {}
 
 ---@class Scene
 ---@field [string] any
-
-local Scene = { __name = "Scene" }
 
 ---@type table<Scene, Place?>
 scene.places = setmetatable({}, { __mode = "k" })
@@ -52,7 +51,7 @@ local function preview_lights() return { lights.constructors.directional { direc
 
 ---@param value any
 ---@return boolean
-function scene.is(value) return type(value) == "table" and getmetatable(value) == Scene end
+function scene.is(value) return tags.is(value, "Scene") end
 
 --- What a frame needs of a scene, but for its objects.
 ---@class Setting
@@ -145,7 +144,7 @@ function scene.new(fields, place)
   errors.checker(fields, "what Scene is given")
   scene.places[fields] = place or errors.caller()
   scene.read(fields)
-  return setmetatable(fields, Scene)
+  return tags.set(fields, "Scene")
 end
 
 ---@param shown Material
@@ -183,19 +182,16 @@ end
 function scene.of_model(path)
   local object = {}
   mesh.show_on(object, mesh.load(files.absolute(path)))
-  return scene.new(
-    {
-      background = PREVIEW_BACKGROUND,
-      environment = "studio",
-      sky = false,
-      objects = { object },
-      camera = { position = float3(0.75, 0.55, 1.9) },
-      lights = {
-        lights.constructors.directional { direction = float3(0.5, -0.6, -0.65), intensity = 0.5, shadows = true },
-      },
+  return scene.new({
+    background = PREVIEW_BACKGROUND,
+    environment = "studio",
+    sky = false,
+    objects = { object },
+    camera = { position = float3(0.75, 0.55, 1.9) },
+    lights = {
+      lights.constructors.directional { direction = float3(0.5, -0.6, -0.65), intensity = 0.5, shadows = true },
     },
-    { source = "@" .. path, line = 1 }
-  )
+  }, { source = "@" .. path, line = 1 })
 end
 
 --- Visits every object, children and the entries of `post` too.

@@ -106,13 +106,19 @@ function M.changed(changes)
   return setmetatable({}, { __close = restore })
 end
 
-local world = setmetatable({}, {
+local READ_ONLY = {
   __index = M.frame,
   __newindex = M.raiser(
     function(_, name) errors.raise("world.%s cannot be set: world is read-only", tostring(name)) end
   ),
   __metatable = "locked",
-})
+}
+
+--- Each script gets its own, as rawset can write to any table.
+---@return table
+function M.new() return setmetatable({}, READ_ONLY) end
+
+local world = M.new()
 M.world = world
 
 M.functions = {}

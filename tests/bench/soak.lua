@@ -141,7 +141,14 @@ while minute <= MINUTES do
   end
 end
 
-print(("%d good saves, %d broken, %d resizes, %d slider drags"):format(counts.edit, counts.spoil, counts.resize, counts.slide))
+print(
+  ("%d good saves, %d broken, %d resizes, %d slider drags"):format(
+    counts.edit,
+    counts.spoil,
+    counts.resize,
+    counts.slide
+  )
+)
 for _, window in ipairs { material, scene } do
   local before, after = median(window, MINUTES * 20, MINUTES * 40), median(window, MINUTES * 40, MINUTES * 60)
   assert(after <= before * ALLOWED_GROWTH, ("%s grew from %.1f to %.1f MiB"):format(window.name, before, after))
