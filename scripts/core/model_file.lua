@@ -115,7 +115,10 @@ local function describe_part(model, part, fact)
   local material_name = ((model.properties[fact.material] or {})[0] or {})["?mat.name"]
   local fields = { name = first_real_name(fact.name, material_name), material_name = material_name }
   local parts = copies_of { part }
-  local function lazy(_, key) return key == "material" and material_of(model, fact) or key == "parts" and parts() or nil end
+  local function lazy(_, key)
+    if key == "parts" then return parts() end
+    return key == "material" and material_of(model, fact) or nil
+  end
   native.describe_mesh(part, setmetatable(fields, { __index = lazy }))
 end
 
