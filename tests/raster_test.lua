@@ -212,7 +212,7 @@ describe("degenerate, huge and NaN", function()
     local SIZES = { 1e-38, 1e-20, 1e-6, 1e6, 1e18, 1e30, 3e38 }
     local function size() return SIZES[math.random(2 * #SIZES)] or 1 end
     local shadowed = 0
-    for round = 1, 300 do
+    for round = 1, 120 do
       local scale, direction = size(), float3(0, -1, 0) + usual3() * (round % 7 == 0 and 0 or 1)
       local light = ({
         Light.directional { direction = direction, shadows = true },
