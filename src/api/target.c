@@ -58,8 +58,9 @@ Casting *casting_read(Job *job) {
         lua_rawgeti(L, -1, k + 1);
         const Picture *map = get_picture(L, -1, "sheet");
         Shadow *shadow = &casting->shadows[k];
-        *shadow =
-            (Shadow){get_flag(L, -1, "is_directional"), .spread = (float)get_number(L, -1, "spread"), map->image.width};
+        *shadow = (Shadow){.is_directional = get_flag(L, -1, "is_directional"),
+                           .spread = (float)get_number(L, -1, "spread"),
+                           .side = map->image.width};
         get_vector(L, -1, "position", shadow->position, 3);
         get_vector(L, -1, "direction", shadow->direction, 3);
         casting->maps[k] = rows_of(map);

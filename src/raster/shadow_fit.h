@@ -29,12 +29,12 @@ typedef struct {
 } Crop;
 
 typedef struct {
+    mat4 to_light; /* is found, like `views` and what follows it; the rest is given */
     bool is_directional;
     vec3 position, direction;
     float spread; /* the tangent of half its cone, which may be infinite */
     int side;     /* the most texels along one view */
 
-    mat4 to_light;
     int views; /* 0 if nothing casts; CUBE_FACES for a light in the midst of things; or cascades, the widest first */
     Crop crops[MAX_CASCADES]; /* a cube's faces all have the first */
     vec2
