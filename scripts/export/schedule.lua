@@ -35,11 +35,51 @@ local Terms = require "export.terms"
 local Schedule = {}
 Schedule.__index = Schedule
 
+local MIRRORS = { ["<="] = ">=", [">="] = "<=" }
 local NO_STATEMENT = { constant = true, phi = true, latch = true }
 local ALWAYS_STATEMENT = { loop = true, discard = true, array = true }
 local TRIVIAL = { swizzle = true, row = true, splat = true, negative = true, ["not"] = true }
 
---- Finds a count that the loop goes on while it is within a limit.
+--- A `for` tests before its first trip too, so that test must be known to pass.
+---@param terms Terms
+---@param entry Term
+---@param test Term of a counter's first value
+---@return Term? entry without it
+local function entry_less(terms, entry, test)
+  local a, b = test[1], test[2]
+  if a.op == "constant" and b.op == "constant" then
+    return (test.detail == "<=" and a.detail <= b.detail or test.detail == ">=" and a.detail >= b.detail) and entry
+      or nil
+  end
+  local members, left = Terms.members("&&", entry), {}
+  for _, member in ipairs(members) do
+    left[#left + 1] = member ~= test and member ~= terms:compare(MIRRORS[test.detail], b, a) and member or nil
+  end
+  return #left < #members and terms:join("&&", left) or nil
+end
+
+--- Makes a `for` of the loop, if this condition of its going on is that a count is within a limit.
+---@param terms Terms
+---@param loop Term
+---@param plan LoopPlan
+---@param condition Term
+---@return boolean
+local function take_counter(terms, loop, plan, condition)
+  local operator, stepped, limit = condition.detail, condition[1], condition[2]
+  if plan.counter or condition.op ~= "operator" or not MIRRORS[operator] then return false end
+  if stepped.depth <= loop.depth then
+    operator, stepped, limit = MIRRORS[operator], limit, stepped
+  end
+  if stepped.op ~= "operator" or stepped.detail ~= (operator == "<=" and "+" or "-") then return false end
+  local phi, step = stepped[1], stepped[2]
+  local counts = phi.op == "phi" and phi.loop == loop and phi.type == "int" and phi.operand(2) == stepped
+  local entry = counts and entry_less(terms, plan.entry, terms:compare(operator, phi.operand(1), limit))
+  if not entry or step.op ~= "constant" or limit.depth > loop.depth then return false end
+  plan.counter, plan.test, plan.entry = phi, terms:compare(operator, phi, limit), entry
+  plan.step = stepped.detail == "+" and step.detail or -step.detail
+  return true
+end
+
 ---@param terms Terms
 ---@param loop Term
 ---@return LoopPlan
@@ -47,18 +87,7 @@ local function plan_loop(terms, loop)
   local plan = { phis = {}, latches = {}, same_as = {}, effects = loop.effects(), entry = loop.entry() }
   local others = {}
   for _, member in ipairs(Terms.members("&&", loop.continuing())) do
-    local operator, stepped, limit = member.detail, member[1], member[2]
-    if member.op == "operator" and stepped.depth <= loop.depth then
-      operator, stepped, limit = operator == ">=" and "<=" or operator == "<=" and ">=", limit, stepped
-    end
-    local phi = member.op == "operator" and stepped.op == "operator" and stepped[1]
-    local counts = phi and phi.op == "phi" and phi.loop == loop and phi.type == "int" and stepped[2].op == "constant"
-    if counts and not plan.counter and operator == (stepped.detail == "+" and "<=" or ">=") and limit.depth <= loop.depth and phi.operand(2) == stepped then
-      plan.counter, plan.test = phi, terms:compare(operator --[[@as string]], phi, limit)
-      plan.step = stepped.detail == "+" and stepped[2].detail or -stepped[2].detail
-    else
-      others[#others + 1] = member
-    end
+    others[#others + 1] = not take_counter(terms, loop, plan, member) and member or nil
   end
   local stop = terms:opposite(terms:join("&&", others))
   plan.stop = stop.detail ~= false and stop or nil
@@ -102,7 +131,11 @@ end
 function Schedule:use(term, block)
   local other = self.blocks[term] or block
   while other ~= block do
-    if other.level > block.level then other = other.parent --[[@as Block]] else block = block.parent --[[@as Block]] end
+    if other.level > block.level then
+      other = other.parent --[[@as Block]]
+    else
+      block = block.parent --[[@as Block]]
+    end
   end
   self.blocks[term], self.uses[term] = block, (self.uses[term] or 0) + 1
 end
@@ -110,10 +143,9 @@ end
 --- The same condition, less what is known to hold in a block.
 ---@param condition Term
 ---@param block Block?
----@param also Term?
 ---@return Term
-function Schedule:given(condition, block, also)
-  local known, left = { [also or false] = true }, {}
+function Schedule:given(condition, block)
+  local known, left = {}, {}
   while block do
     for _, member in ipairs(block.test and Terms.members("&&", block.test) or {}) do
       known[member] = true
@@ -131,8 +163,7 @@ end
 function Schedule:place_loop(loop, block)
   local plan = self.loops[loop]
   plan.body = new_block(block)
-  local first_test = plan.counter and self.terms:compare(plan.test.detail, plan.counter.operand(1), plan.test[2])
-  plan.entry = self:given(plan.entry, block, first_test)
+  plan.entry = self:given(plan.entry, block)
   for _, member in ipairs(Terms.members("&&", plan.entry)) do
     self:use(member, block)
   end
@@ -168,7 +199,13 @@ end
 ---@param term Term
 ---@return boolean
 local function is_trivial(term)
-  if term.op == "vector" or term.op == "splat" then return not term.varies and term.order == 0 and #term <= 4 and term[1].op == "constant" and term[#term].op == "constant" end
+  if term.op == "vector" or term.op == "splat" then
+    return not term.varies
+      and term.order == 0
+      and #term <= 4
+      and term[1].op == "constant"
+      and term[#term].op == "constant"
+  end
   return term.op == "leaf" and not term.definition or TRIVIAL[term.op] or false
 end
 
@@ -185,7 +222,9 @@ function Schedule:place(term)
   self.blocks[term] = block
   if term.op == "loop" then return self:place_loop(term, block) end
   if term.op == "latch" then return self:use(term.loop, block) end
-  if term.op == "select" then self.sides[term] = { new_block(block, term[1]), new_block(block, self.terms:opposite(term[1])) } end
+  if term.op == "select" then
+    self.sides[term] = { new_block(block, term[1]), new_block(block, self.terms:opposite(term[1])) }
+  end
   for k, operand in ipairs(term) do
     for _ = 1, self.is_statement[term] and 1 or math.min(self.uses[term], 2) do
       self:use(operand, self.sides[term] and self.sides[term][k - 1] or block)
@@ -209,7 +248,10 @@ end
 ---@param prepare fun(routine: table) is called for each routine that it uses, before anything is placed
 ---@return Schedule
 function Schedule.new(terms, roots, prepare)
-  local self = setmetatable({ terms = terms, live = {}, loops = {}, blocks = {}, sides = {}, uses = {}, is_statement = {} }, Schedule)
+  local self = setmetatable(
+    { terms = terms, live = {}, loops = {}, blocks = {}, sides = {}, uses = {}, is_statement = {} },
+    Schedule
+  )
   local seen, last_derivative = {}, 0
   self.root = new_block(nil)
   for _, root in ipairs(roots) do
@@ -223,7 +265,9 @@ function Schedule.new(terms, roots, prepare)
     end
   end
   for _, term in ipairs(self.live) do -- a discarded pixel may no longer help its neighbours
-    if term.op == "discard" and term.depth == 0 and self.uses[term] then term.order = math.max(term.order, last_derivative + 0.5) end
+    if term.op == "discard" and term.depth == 0 and self.uses[term] then
+      term.order = math.max(term.order, last_derivative + 0.5)
+    end
   end
   self:mark_updates()
   table.sort(self.live, function(a, b) return a.order < b.order or a.order == b.order and a.id < b.id end)
