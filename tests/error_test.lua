@@ -127,7 +127,7 @@ describe("a runaway", function()
   } do
     it(
       name .. " stops at its line",
-      function() support.holds(failure("\n" .. loop, "--timeout 0.1"), "m.lua:2: stopped") end
+      function() support.holds(failure("\n" .. support.spinning(loop), "--timeout 0.1"), "m.lua:2: stopped") end
     )
   end
 end)

@@ -2,7 +2,7 @@
 local support = require "support"
 
 -- A sanitizer reserves terabytes of addresses, so it is asked to keep the cap itself.
-local is_sanitized = support.shell("grep -q '__[at]san_init' " .. support.build .. "/moonlit") == 0
+local is_sanitized = support.sanitizer ~= nil
 local CAPPED = (is_sanitized and "ASAN_OPTIONS=hard_rss_limit_mb=3072" or "ulimit -v 3145728;") .. " timeout 100 "
 
 local function moonlit(script, arguments, files)

@@ -80,7 +80,7 @@ describe("a watched file", function()
   end)
 
   it("drops an endless load for a newer save", function()
-    local folder <close> = watching { ["m.lua"] = "print 'spinning' io.flush() while true do end" }
+    local folder <close> = watching { ["m.lua"] = support.spinning "print 'spinning' io.flush() while true do end" }
     folder.complains "spinning"
     folder:write("m.lua", screen "6 / 255")
     folder.shows(6)

@@ -135,6 +135,15 @@ local ODD = {
 -- One of the numbers that arithmetic tends to get wrong.
 function support.odd_number() return ODD[math.random(#ODD)] end
 
+-- "address", "thread" or nil.
+local _, entry = support.shell(("grep -aom1 '__[at]san_init' %s/moonlit"):format(support.build))
+support.sanitizer = ({ a = "address", t = "thread" })[entry:match "^__(.)" or ""]
+
+-- For a script that spins. ThreadSanitizer holds the watchdog's signal back until libc is called, so there it must call.
+function support.spinning(script)
+  return support.sanitizer == "thread" and script:gsub("while (.-) do", "while os.time() and %1 do") or script
+end
+
 -- The instruction sets that this processor has, from the lowest.
 support.isas = {}
 for _, isa in ipairs { "baseline", "avx2", "avx512" } do

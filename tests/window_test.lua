@@ -78,11 +78,11 @@ describe("the window", function()
       for _, ending in ipairs { "key", "signal" } do
         local desktop <close> = Desktop.open({ ["m.lua"] = ball "float3(1, 0, 0)" }, "m.lua")
         desktop:shows(200, 120, RED)
-        desktop.folder:write("m.lua", text)
+        desktop.folder:write("m.lua", support.spinning(text))
         os.execute "sleep 0.1"
         desktop.folder:write("m.lua", ball "float3(0, 1, 0)")
         desktop:shows(200, 120, GREEN)
-        desktop.folder:write("m.lua", text)
+        desktop.folder:write("m.lua", support.spinning(text))
         desktop:input(ending == "key" and "mousemove 9 9 sleep 0.1 key ctrl+q" or "sleep 0.1")
         if ending == "signal" then support.shell("kill -INT " .. desktop.id) end
         assert(desktop:status() <= 130)
@@ -91,7 +91,7 @@ describe("the window", function()
   end
 
   it("recovers from a file that is broken at the start, by a save, even an endless one", function()
-    local desktop <close> = Desktop.open({ ["m.lua"] = "while true do end" }, "m.lua")
+    local desktop <close> = Desktop.open({ ["m.lua"] = support.spinning "while true do end" }, "m.lua")
     desktop.folder:write("m.lua", "return Material {")
     desktop:shows(1, 298, ERROR)
     desktop.folder:write("m.lua", ball "float3(0, 1, 0)")
