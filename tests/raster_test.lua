@@ -211,8 +211,8 @@ describe("degenerate, huge and NaN", function()
     }
     local SIZES = { 1e-38, 1e-20, 1e-6, 1e6, 1e18, 1e30, 3e38 }
     local function size() return SIZES[math.random(2 * #SIZES)] or 1 end
-    local shadowed = 0
-    for round = 1, 120 do
+    local shadowed, shadowed_in_lua = 0, 0
+    for round = 1, 300 do
       local scale, direction = size(), float3(0, -1, 0) + usual3() * (round % 7 == 0 and 0 or 1)
       local light = ({
         Light.directional { direction = direction, shadows = true },
@@ -244,13 +244,18 @@ describe("degenerate, huge and NaN", function()
           round % 2 == 0 and { mesh = odd_mesh(4, mostly_usual3), material = share, scale = scale },
         },
       }
-      local image = render(scene, { width = 8, height = 6, samples = 1, engine = round % 5 == 0 and "lua" or "native" })
+      local image = render(scene, { width = 8, height = 6, samples = 1, engine = "native" })
       support.each_pixel(image, function(color)
         expect.equal(color.r, 0, "round " .. round)
         shadowed = shadowed + color.g
       end)
+      for _ = 1, 30 do -- as the Lua engine reads the map; it would take seconds to draw one
+        local here = world.lights[1]:shadow(mostly_usual3() * scale)
+        assert(here >= 0 and here <= 1, "round " .. round)
+        shadowed_in_lua = shadowed_in_lua + 1 - here
+      end
     end
-    assert(shadowed > 100, "hardly a pixel was in shadow")
+    assert(shadowed > 100 and shadowed_in_lua > 100, "hardly a pixel was in shadow")
   end)
 end)
 

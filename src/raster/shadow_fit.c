@@ -66,7 +66,7 @@ static int largest_slab(const Extent *extents, int count) {
     return largest;
 }
 
-static float box_distance(const vec3 box[2], const vec3 point) {
+static float box_distance(const vec3 *box, const vec3 point) {
     vec3 outside;
     for (int k = 0; k < 3; k++) outside[k] = fmaxf(fmaxf(box[0][k] - point[k], point[k] - box[1][k]), 0);
     return glm_vec3_norm(outside);
