@@ -9,14 +9,13 @@ local files = require "core.files"
 local lights = require "core.lights"
 local material = require "core.material"
 local mesh = require "core.mesh"
+local tags = require "core.tags"
 local texture = require "core.texture"
 
 local scene = {}
 
 ---@class Scene
 ---@field [string] any
-
-local Scene = { __name = "Scene" }
 
 ---@type table<Scene, Place?>
 scene.places = setmetatable({}, { __mode = "k" })
@@ -52,7 +51,7 @@ local function preview_lights() return { lights.constructors.directional { direc
 
 ---@param value any
 ---@return boolean
-function scene.is(value) return type(value) == "table" and getmetatable(value) == Scene end
+function scene.is(value) return tags.is(value, "Scene") end
 
 --- What a frame needs of a scene, but for its objects.
 ---@class Setting
@@ -145,7 +144,7 @@ function scene.new(fields, place)
   errors.checker(fields, "what Scene is given")
   scene.places[fields] = place or errors.caller()
   scene.read(fields)
-  return setmetatable(fields, Scene)
+  return tags.set(fields, "Scene")
 end
 
 ---@param shown Material
