@@ -186,3 +186,21 @@ it("does not blame a global in a function that reads none", function()
   local _, _, message = folder:moonlit "check m.lua"
   support.holds(message, "but got nil\n")
 end)
+
+describe("names a beginner's slip:", function()
+  for body, advice in pairs {
+    ["return 1, 0, 0"] = "write float3(r, g, b)",
+    ["return world.lights[1].at(i.world_pos)"] = "with a colon",
+    ["return world.lights[0].color"] = "lists start at 1",
+    ["return _Time.y"] = "world.time",
+  } do
+    it(body, function()
+      local folder <close> =
+        support.folder { ["m.lua"] = "return Material { fragment = function(i)\n" .. body .. "\nend }" }
+      local status, _, message = folder:moonlit "check m.lua"
+      expect.equal(status, 1)
+      support.holds(message, advice)
+      assert(message:find "^m.lua:[123]:", message)
+    end)
+  end
+end)

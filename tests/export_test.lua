@@ -177,6 +177,37 @@ describe("export", function()
   )
 
   in_both(
+    "keeps an integer property an integer, and counts up to a slider",
+    function(through)
+      expect_same(
+        through,
+        [[return Material { screen = true, properties = { seed = 7, key = 0x9e3779b1, n = Range(1, 50, 9.5) }, fragment = function(i, p)
+      local x, trips, sum = i.uv.x, 0, 0
+      while x < 10 and trips < p.n do x, trips = x * 1.5, trips + 1 end
+      for k = 1, p.n do if k % 3 < i.uv.y * 3 then sum = sum + 1 end end
+      return float3(((math.floor(i.uv.x * 16) + p.seed) * p.key & 0xffffffff) >> 24, trips * 20, sum * p.seed * 3) / 255
+    end }]]
+      )
+    end
+  )
+
+  in_both(
+    "follows a light's fields, and the environment's diffuse light",
+    function(through)
+      expect_same(
+        through,
+        [[return Material {
+      preview = { environment = "day", lights = { Light.point { position = float3(1, 0, 1), intensity = 0.5 } } },
+      fragment = function(i)
+        local light, normal = world.lights[1], normalize(i.normal)
+        return light.color * saturate(dot(normalize(light.position - i.world_pos), normal)) + world.environment:diffuse(normal) / 3
+      end,
+    }]]
+      )
+    end
+  )
+
+  in_both(
     "counts emission once under several lights",
     function(through)
       expect_same(

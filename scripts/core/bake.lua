@@ -37,7 +37,9 @@ end
 ---@param keeps_alpha boolean?
 ---@return Scene
 return function(shown, shape, keeps_alpha)
-  if not material.is(shown) then errors.raise "only a material can be baked, and this is a scene" end
+  if not material.is(shown) then
+    errors.raise "only a material can be baked, and this is a scene; give a model with --mesh"
+  end
   if shown.screen then return scene.preview(shown) end
   local states, programs = material.passes(shown)
   local number = 1

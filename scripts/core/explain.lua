@@ -6,7 +6,12 @@ local explain = {}
 
 local MAX_CALLS = 8
 
--- GLSL's and Shadertoy's names, and ours.
+local SLIPS = {
+  { "write light:at(...), with a colon", message = "float3 has no field", line = "%.at%s*%(" },
+  { "lists start at 1 in Lua", message = "%f[%w]nil%f[%W]", line = "%[0%]" },
+}
+
+-- GLSL's, Shadertoy's and Unity's names, and ours.
 local SPELLINGS = {
   vec2 = "float2",
   vec3 = "float3",
@@ -35,6 +40,9 @@ local SPELLINGS = {
   iMouse = "world.mouse",
   gl_FragCoord = "i.pixel",
   fragCoord = "i.pixel",
+  _Time = "world.time",
+  _WorldSpaceCameraPos = "world.camera_pos",
+  _ScreenParams = "world.resolution",
   PI = "math.pi",
   unpack = "table.unpack",
 }
@@ -122,8 +130,14 @@ end
 ---@param level integer?
 ---@return string
 local function hint(message, thread, place, level)
-  if not message:find "%f[%w]nil%f[%W]" or place and errors.translated[place.source] then return "" end
-  if has_hint(message) then return "" end
+  if has_hint(message) or place and errors.translated[place.source] then return "" end
+  local line = place and errors.lines(place.source)[place.line] or ""
+  for _, slip in ipairs(SLIPS) do
+    if message:find(slip.message) and line:find(slip.line) and not message:find(slip[1], 1, true) then
+      return "; " .. slip[1]
+    end
+  end
+  if not message:find "%f[%w]nil%f[%W]" then return "" end
   local visible = level and visible_names(thread, level + (thread == coroutine.running() and 1 or 0)) or {}
   local name = message:match "%(global '([%w_]+)'%)"
   local may_be_global = place and visible._ENV and not message:find "%(%a+ '[^']*'%)"
@@ -168,6 +182,7 @@ local SYNTAX_HINTS = {
   { "near '&'", "Lua writes `and` for &&" },
   { "near '|'", "Lua writes `or` for ||" },
   { "near '//'", "a comment starts with -- in Lua" },
+  { "syntax error near 'return'", "a call needs its brackets, as in discard()" },
   { "near '%?'", "Lua writes `c and a or b` for c ? a : b" },
   { "malformed number near '[%d.]+[fF]'", "numbers take no f in Lua" },
   { "near '<\\%d+>'", "the line holds a character that is not Lua's, such as a curly quote or a no-break space" },
@@ -203,7 +218,10 @@ function explain.error(problem, thread, fallback, detail)
   local message = explain.whole_paths(text_of(problem)):gsub("^moonlit/[%w_.]+:%d+: ", "")
   if message:find "\n  " then return message end -- explained already, further in
   if not message:find "^[^\n]-:%d+: " then message = errors.prefix(place or fallback) .. message end
-  return message .. hint(message, thread, place, level) .. (detail or "") .. (level and call_chain(thread, level) or "")
+  return message
+    .. hint(message, thread, place or fallback, level)
+    .. (detail or "")
+    .. (level and call_chain(thread, level) or "")
 end
 
 --- A message handler, for xpcall.

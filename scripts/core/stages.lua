@@ -17,6 +17,7 @@ local FRAGMENT = shading.strict "a fragment's input has no field"
 -- What a vertex function returns under these names is not passed on as it is.
 local TRANSFORMED = { position = "float3", normal = "float3", tangent = "float4", clip_pos = "float4" }
 
+local complain = shading.raiser(function(message) errors.raise("%s", message) end)
 local wrong = shading.raiser(
   function(what, value, wanted) errors.raise("%s %s, but must be %s", what, errors.describe(value), wanted) end
 )
@@ -76,7 +77,11 @@ function stages.fragment(fragment, is_screen)
   return function(i, p)
     if not i.screen_uv then i.screen_uv = (floor(i.pixel) + 0.5) / world.resolution end
     if is_screen and not i.uv then i.uv = i.pixel / world.resolution end
-    return stages.rgba((fragment(setmetatable(i, FRAGMENT), p)))
+    local value, second, third = fragment(setmetatable(i, FRAGMENT), p)
+    if type(value) == "number" and type(second) == "number" and type(third) == "number" then
+      complain "fragment returns three numbers, but a colour is one value; write float3(r, g, b)"
+    end
+    return stages.rgba(value)
   end
 end
 

@@ -80,7 +80,9 @@ local function context_for(file, fields, pixel)
     local uniform = file.subject:uniform_of(read)
     local name, value = file.spell(uniform), uniform.value
     local leaf = leaves.leaf(terms, leaves.type_of(uniform), name, { needs = { uniform }, uniform = uniform })
-    if native.kind_of(value) ~= "texture" then return leaves.components(terms, leaf) end
+    if native.kind_of(value) ~= "texture" then
+      return leaves.components(terms, leaves.as_typed(terms, leaf, uniform))
+    end
     local size = leaves.leaf(terms, "float2", ("vec2(textureSize(%s, 0))"):format(name), { needs = { uniform } })
     return leaves.texture(terms, leaf, size, leaves.constant(terms, value.tiling), leaves.constant(terms, value.offset))
   end
@@ -298,6 +300,9 @@ local function shadertoy_line(file, uniform, channel)
   local term = (is_choice or type == "int") and terms:constant(is_choice and Subject.position(uniform) or value, "int")
     or type == "bool" and terms:constant(value)
     or leaves.constant(terms, subject:working(value))
+  if term.op == "matrix" then -- a constant may not call transpose
+    term = terms:make("vector", type, nil, table.unpack(leaves.constant(terms, transpose(value))))
+  end
   local graph = { terms = terms, effects = function() return {} end }
   local text = print_body(Source.new(spellings), graph, { { format = "%s", term = term } }):gsub("^ +", "")
   local note = (is_choice or properties.is_range(uniform.declared))

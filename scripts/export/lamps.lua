@@ -38,10 +38,12 @@ function lamps.any()
   end)
 end
 
---- One that the compiler knows to be black.
+--- A black one, whose fields are written as constants.
 ---@return Lamp
 function lamps.dark()
-  return engines("point", function() return float3(0, 1, 0), float3(0) end)
+  local lamp = lamps.labelled(engines("point", function() return float3(0, 1, 0), float3(0) end), "dark")
+  lamp.color = float3(0)
+  return lamp
 end
 
 return lamps

@@ -31,6 +31,17 @@ function leaves.type_of(uniform)
   return kind == "number" and "float" or kind == "boolean" and "bool" or kind
 end
 
+--- A property that starts as an integer is still set as a float, and cut only where the code needs an integer.
+---@param terms Terms
+---@param leaf Term
+---@param uniform Uniform
+---@return Term
+function leaves.as_typed(terms, leaf, uniform)
+  if math.type(uniform.value) ~= "integer" or leaves.type_of(uniform) ~= "float" then return leaf end
+  leaf.is_whole = true
+  return terms:cast(leaf, "int")
+end
+
 ---@param terms Terms
 ---@param value any a number or a vector
 ---@return Term

@@ -162,7 +162,9 @@ end
 ---@param plan LoopPlan
 ---@return string
 function Printer:loop_head(plan)
-  if not plan.counter then return "while (true)" end
+  if not plan.counter then -- moonlit's own limit; and Mesa 22 miscounts the trips of some `while (true)` loops
+    return (("for (int # = 0; # < 1 << 24; #++)"):gsub("#", self.source:name("trip", self.taken)))
+  end
   local first, name = self:whole(plan.counter.operand(1)), self:new_name(plan.counter)
   self.names[plan.counter] = name
   local step = plan.step == 1 and "++"

@@ -5,7 +5,7 @@
 #include <cglm/mat4.h>
 
 /* Where the drawing call keeps its Lua values. */
-enum { AT_SPEC = 1, AT_JOB, AT_ANCHORS, AT_SUPPORT, AT_END = AT_SUPPORT };
+enum { AT_SPEC = 1, AT_JOB, AT_ANCHORS, AT_SUPPORT };
 
 typedef struct Job Job;
 

@@ -46,6 +46,8 @@ Guard prepare_count(Lifter *l, Value **state) {
     if (l->lanes == NEVER) return NEVER;
     raise_where(l, number_compare(l, LUA_OPEQ, state[STEP], scalar_value(l, s_int(0))), "'for' step is zero");
     Guard integers = both(l, state[INDEX]->flag, state[STEP]->flag), rising = where_rising(l, state[STEP]);
+    if (l->ir->is_verbatim && integers == ALWAYS) /* so that the first trip's test is the same as the others' */
+        state[LIMIT] = scalar_value(l, integer_limit(l, state[LIMIT], integers, rising));
     Guard runs = within_limit(l, state[INDEX], state[LIMIT], rising);
     Scalar none = {0};
     state[LIMIT] = number_value(l, integers, integers == ALWAYS ? none : float_limit(state),

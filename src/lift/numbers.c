@@ -104,10 +104,10 @@ static Scalar compare_floats(int op, Scalar a, Scalar b) {
 }
 
 /* Lua compares an integer with a float exactly. Rounding the integer keeps their order unless it makes them equal. */
-static Scalar compare_mixed(int op, Scalar integer, Scalar real, bool integer_first) {
+static Scalar compare_mixed(const Lifter *l, int op, Scalar integer, Scalar real, bool integer_first) {
     Scalar rounded = s_to_float(integer);
     Scalar roughly = integer_first ? compare_floats(op, rounded, real) : compare_floats(op, real, rounded);
-    if (range_within(s_range(integer), EXACT_IN_FLOAT)) return roughly;
+    if (range_within(s_range(integer), EXACT_IN_FLOAT) || l->ir->is_verbatim) return roughly;
     Scalar other = s_op1(OP_TO_INT, real), too_large = s_eq(real, s_float(0x1p63));
     Scalar exactly = integer_first ? compare_integers(op, integer, other) : compare_integers(op, other, integer);
     return s_select(s_eq(rounded, real), s_select(too_large, s_bool(integer_first && op != LUA_OPEQ), exactly),
@@ -130,7 +130,7 @@ static Guard compare_kinds(Lifter *l, int op, const Value *a, bool a_integer, co
     Scalar x = a->part[a_integer], y = b->part[b_integer], result;
     if (a_integer == b_integer) return where(l, a_integer ? compare_integers(op, x, y) : compare_floats(op, x, y));
     if (!compare_with_known(op, a_integer ? x : y, a_integer ? y : x, a_integer, &result))
-        result = compare_mixed(op, a_integer ? x : y, a_integer ? y : x, a_integer);
+        result = compare_mixed(l, op, a_integer ? x : y, a_integer ? y : x, a_integer);
     return where(l, result);
 }
 

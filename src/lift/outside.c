@@ -36,8 +36,8 @@ static Value *uniform_number(Lifter *l, const Outside *read, const Value *now) {
     int64_t integer = 0;
     bool is_integer = known_integer(now, &integer), small = range_within((Range){integer, integer}, RANGE_SMALL);
     Range range = small ? RANGE_SMALL : RANGE_ALL;
-    if (l->ir->is_verbatim) is_integer &= read->live == LIVE_WORLD, range = RANGE_MODEST;
-    if (read->live == LIVE_WORLD || (read->live && !is_integer)) {
+    if (l->ir->is_verbatim) range = range_within((Range){integer, integer}, RANGE_MODEST) ? RANGE_MODEST : RANGE_INT32;
+    if (read->live == LIVE_WORLD || l->ir->is_verbatim || (read->live && !is_integer)) {
         expect(l, read, is_integer ? EXPECT_INTEGER : EXPECT_FLOAT, small);
         return scalar_value(l, uniform(l, read, is_integer ? TYPE_INT : TYPE_FLOAT, range));
     }
@@ -138,6 +138,9 @@ static Value *take(Lifter *l, Outside *read) {
     if (!now) return take_object(l, read);
     if (now->kind == VALUE_NIL || now->kind == VALUE_STRING || check_of(l, read)->step >= STEP_LENGTH) return now;
     bool moves = read->live == LIVE_WORLD || (!l->freezes && (read->live || has_changed(l, read, now)));
+    int64_t integer;
+    if (l->ir->is_verbatim && known_integer(now, &integer) && llabs(integer) > 1 << 24)
+        return now; /* a float cannot hold it */
     return moves ? uniform_like(l, read, now) : now;
 }
 
@@ -147,6 +150,7 @@ static Outside *add_read(Lifter *l, const Outside *parent, Step step, int upvalu
     Outside *read = NEW(&l->arena, Outside, 1);
     *read = (Outside){binding->checks.count, .path = hash_word(hash_word(parent->path, step), key_hash), parent->live,
                       parent->stage};
+    if (l->ir->is_verbatim && step == STEP_UPVALUE) read->live = LIVE_NEVER; /* a method's constants are no uniforms */
     PUSH(binding->checks, (Check){step, EXPECT_SAME, read->stage, parent->check, upvalue});
     PUSH(binding->by_stage[read->stage], read->check);
     lua_rawseti(l->L, l->held, held_at(read->check, HELD_KEY));

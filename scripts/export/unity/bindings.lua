@@ -148,7 +148,8 @@ local function whole(terms, uniform)
     if type:find "%dx" then return leaves.constant(terms, uniform.value) end
     local number =
       leaf(terms, type:find "^float" and type or "float", uniform.spelled, { need = uniform, uniform = uniform })
-    return type == "bool" and terms:compare("!=", number, terms:constant(0.0)) or terms:cast(number, type)
+    if type == "bool" then return terms:compare("!=", number, terms:constant(0.0)) end
+    return leaves.as_typed(terms, terms:cast(number, type), uniform)
   end
   if AS_THEY_ARE[name] then
     return leaf(terms, type, AS_THEY_ARE[name], { need = uniform, varies = name == "light_attenuation" })
