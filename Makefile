@@ -1,6 +1,7 @@
-# make            builds build/moonlit
+# make            builds build/moonlit, and build/moonlit.so for stock Lua
 # make run        opens the window (FILE=... for another file); with no display, writes a picture
 # make test       runs every test
+# make install    installs under PREFIX; it is in scripts/packaging/rules.mk, with uninstall, deb and rockspec
 # make sanitize   runs them under AddressSanitizer and UndefinedBehaviorSanitizer
 # make lint       checks format, warnings and types; make format mends the format
 # make bench      times the scenes, reloading and starting
@@ -14,16 +15,18 @@ MAKEFLAGS += $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc))
 
 # These are looked up at first use, after any missing package has been installed.
 once = $(eval $(1) := $(2))$($(1))
-LIBRARIES = lua5.4 sdl2 stb assimp fontconfig
+LIBRARIES = stb assimp
+PROGRAM_LIBRARIES = lua5.4 sdl2 fontconfig # the module opens no window, and stock Lua carries its own liblua
 LLVM_CONFIG ?= $(shell scripts/packages.sh llvm-config)
-INCLUDES = $(call once,INCLUDES,$(patsubst -I%,-isystem%,$(shell pkg-config --cflags $(LIBRARIES) cglm) -I$(shell $(LLVM_CONFIG) --includedir)))
+INCLUDES = $(call once,INCLUDES,$(patsubst -I%,-isystem%,$(shell pkg-config --cflags $(LIBRARIES) $(PROGRAM_LIBRARIES) cglm) -I$(shell $(LLVM_CONFIG) --includedir)))
 LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) $(shell $(LLVM_CONFIG) --ldflags --libs) -lm -pthread
 
 CFLAGS ?= -O2 -g
 WARNINGS = -Wall -Wextra -Wshadow -Wmissing-prototypes -Wdouble-promotion -Wvla -Wno-missing-field-initializers -Wno-psabi
 # Contraction is off so that a picture does not depend on the compiler's choice of fused operations.
 LANGUAGE = -std=gnu11 -D_GNU_SOURCE -Isrc $(INCLUDES) -ffp-contract=off -fno-math-errno $(WARNINGS)
-COMPILE = $(CC) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) $(EXTRA) -MMD -MP
+# One set of objects serves the program and the module. Hidden symbols are called directly, so -fPIC costs nothing.
+COMPILE = $(CC) $(LANGUAGE) -fPIC -fvisibility=hidden $(CPPFLAGS) $(CFLAGS) $(EXTRA) -MMD -MP
 
 # src/raster/simd is compiled once for each instruction set, and the program chooses as it starts.
 ISAS = baseline $(if $(findstring x86_64,$(shell $(CC) -dumpmachine)),avx2 avx512)
@@ -31,14 +34,14 @@ SIMD_FLAGS ?= -O3 # unrolls the loops over corners and channels, so that their a
 ISA_avx2 = -mavx2 -mfma -mbmi -mbmi2 -mpopcnt
 ISA_avx512 = $(ISA_avx2) -mavx512f -mavx512vl -mavx512dq -mavx512bw
 
-SOURCES = $(filter-out src/main.c,$(wildcard src/*.c src/*/*.c))
+SOURCES = $(filter-out src/main.c src/module.c,$(wildcard src/*.c src/*/*.c))
 SIMD = $(wildcard src/raster/simd/*.c)
 OBJECTS = $(SOURCES:%.c=$(BUILD)/%.o) $(foreach isa,$(ISAS),$(SIMD:%.c=$(BUILD)/%.$(isa).o))
 C_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/c/*_test.c))
 C_FILES = $(shell find src tests -name '*.[ch]')
 
 .PHONY: all run test sanitize lint format fuzz-unity bench assets gallery clean packages-build packages-test packages-lint packages-fuzz
-all: $(BUILD)/moonlit
+all: $(BUILD)/moonlit $(BUILD)/moonlit.so
 
 packages-build:
 	@scripts/packages.sh build
@@ -46,9 +49,11 @@ packages-test: packages-build
 	@scripts/packages.sh test
 
 $(BUILD)/moonlit $(C_TESTS): $(OBJECTS)
-	@echo "link $@" && $(CC) $(CFLAGS) $(EXTRA) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+	@echo "link $@" && $(CC) $(CFLAGS) $(EXTRA) $(LDFLAGS) -o $@ $^ $(shell pkg-config --libs $(PROGRAM_LIBRARIES)) $(LDLIBS)
 $(BUILD)/moonlit: $(BUILD)/src/main.o
 $(C_TESTS): %: %.o
+$(BUILD)/moonlit.so: $(BUILD)/src/module.o $(filter-out $(BUILD)/src/viewer/%,$(OBJECTS))
+	@echo "link $@" && $(CC) -shared $(CFLAGS) $(EXTRA) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
 $(BUILD)/%.o: %.c Makefile | packages-build
 	@mkdir -p $(@D) && echo "cc $<" && $(COMPILE) -c -o $@ $<
@@ -112,4 +117,5 @@ gallery: all
 clean:
 	rm -rf $(BUILD)
 
--include $(OBJECTS:.o=.d) $(BUILD)/src/main.d $(C_TESTS:=.d)
+include scripts/packaging/rules.mk
+-include $(OBJECTS:.o=.d) $(BUILD)/src/main.d $(BUILD)/src/module.d $(C_TESTS:=.d)

@@ -1,12 +1,10 @@
-/* Starts Lua, gives it the native functions, and hands over to scripts/main.lua. */
+/* The program: starts Lua, and hands the command line to the scripts. */
 #include "api/api.h"
+#include "api/start.h"
 #include "viewer/viewer.h"
-#include <limits.h>
 #include <lualib.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 static const size_t MAX_HEAP = (size_t)4 << 30;
 
@@ -19,31 +17,16 @@ static void *allocate(void *used_bytes, void *block, size_t old_size, size_t siz
     return resized;
 }
 
-/* The nearest folder above the program that holds our scripts. */
-static bool find_root(char root[PATH_MAX]) {
-    if (!realpath("/proc/self/exe", root)) return false;
-    for (char *slash; (slash = strrchr(root, '/'));) {
-        char script[PATH_MAX + 32];
-        *slash = '\0';
-        snprintf(script, sizeof script, "%s/scripts/main.lua", root);
-        if (access(script, R_OK) == 0) return true;
-    }
-    return false;
-}
-
 static int run(lua_State *L) {
-    char root[PATH_MAX];
-    if (!find_root(root)) return luaL_error(L, "cannot find scripts/main.lua in any folder above the program");
     luaL_openlibs(L);
-    if (luaL_loadfile(L, lua_pushfstring(L, "%s/scripts/main.lua", root)) != LUA_OK) return lua_error(L);
     lua_pushcfunction(L, api_open);
     lua_call(L, 0, 1);
     viewer_open(L);
-    lua_pushstring(L, root);
+    start_scripts(L, "/proc/self/exe", "commands.main");
     lua_newtable(L);
     char **arguments = lua_touserdata(L, 1);
     for (int k = 0; arguments[k]; k++) lua_pushstring(L, arguments[k]), lua_rawseti(L, -2, k);
-    lua_call(L, 3, 1);
+    lua_call(L, 1, 1);
     return 1;
 }
 

@@ -85,6 +85,14 @@ local COMMANDS = {
     least = 1,
     passes_on = true,
   },
+  {
+    name = "generate",
+    usage = "generate man|bash|zsh|fish",
+    help = "prints the man page, or a shell's completion",
+    options = "",
+    least = 1,
+    most = 1,
+  },
 }
 
 ---@param command Command
@@ -102,7 +110,7 @@ end
 local function help(only)
   print "moonlit: a playground for materials written in Lua\n"
   for _, command in ipairs(only and { only } or COMMANDS) do
-    print(("  moonlit %-26s%s"):format(command.usage, command.help))
+    print(("  moonlit %-28s%s"):format(command.usage, command.help))
   end
   print()
   for _, option in ipairs(options.all) do
@@ -167,7 +175,7 @@ local function run(words)
     options.refuse("the usage is: moonlit %s", command.usage)
   end
   apply_defaults(given)
-  return require("commands." .. command.name)(given) or 0
+  return require("commands." .. command.name)(given, COMMANDS, VERSION) or 0
 end
 
 ---@param arguments string[]

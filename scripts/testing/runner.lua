@@ -61,7 +61,7 @@ local function add_declarations(globals, file, tests)
 end
 
 ---@param globals table
-local function add_expectations(globals)
+function runner.add_expectations(globals)
   local functions = {}
   for name, f in pairs(expect.functions) do
     functions[name] = native.through_c(f)
@@ -71,7 +71,7 @@ local function add_expectations(globals)
       errors.raise("there is no expect.%s%s", name, spelling.advice(name, spelling.names(functions)))
     end,
   })
-  globals.os.exit = native.through_c(function() errors.raise "a test may not end the program" end)
+  render.explain_unsound = probe.unsound
 end
 
 ---@param test Test
@@ -106,8 +106,8 @@ end
 function runner.run_file(file, options, report)
   local project, tests = Project.new(file, options.trust), {}
   local close = add_declarations(project.globals, file, tests)
-  add_expectations(project.globals)
-  render.explain_unsound = probe.unsound
+  runner.add_expectations(project.globals)
+  project.globals.os.exit = native.through_c(function() errors.raise "a test may not end the program" end)
   local loaded, problem = limits.try("load", function() return project:compile(file)() end)
   close()
   if not loaded then tests[#tests + 1] = { file = file, name = "(loading the file)", problem = problem } end

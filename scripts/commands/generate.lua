@@ -1,0 +1,19 @@
+-- moonlit generate man|bash|zsh|fish
+local completion = require "generate.completion"
+local man_page = require "generate.man_page"
+local options = require "commands.options"
+local spelling = require "core.spelling"
+
+---@type table<string, fun(commands: Command[], version: string): string>
+local WRITERS = { man = man_page, bash = completion.bash, zsh = completion.zsh, fish = completion.fish }
+
+---@param given table<string, any>
+---@param commands Command[]
+---@param version string
+return function(given, commands, version)
+  local kind = given[1]
+  if not WRITERS[kind] then
+    options.refuse("'%s' cannot be generated%s", kind, spelling.advice(kind, spelling.names(WRITERS)))
+  end
+  print(WRITERS[kind](commands, version))
+end

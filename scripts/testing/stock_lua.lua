@@ -1,0 +1,21 @@
+-- What `require "moonlit"` gives in a stock Lua: the globals of a trusted test, less those that declare tests.
+local Project = require "core.project"
+local expect = require "testing.expect"
+local runner = require "testing.runner"
+local standard = require "core.standard"
+local support = require "core.models"
+
+local project = Project.new(".", true)
+runner.add_expectations(project.globals)
+
+if (os.getenv "MOONLIT_UPDATE" or "") ~= "" then
+  expect.updated = function(path) io.stderr:write("updated ", path, "\n") end
+end
+
+-- Shaders written in the host's files call its own functions, where a script would call ours.
+support.models[pairs], support.models[print] = standard.pairs, support.models[project.globals.print]
+
+-- Nothing is confined here, and the strings are the host's.
+debug.getmetatable("").__metatable = nil
+
+return project.globals
