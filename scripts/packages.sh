@@ -1,6 +1,6 @@
 #!/bin/sh
 # packages.sh build|test|lint|fuzz   installs what that job lacks on Debian and Ubuntu, and lists it elsewhere
-# packages.sh llvm-config       prints the llvm-config to build with
+# packages.sh llvm-config            prints the llvm-config to build with
 set -eu
 
 llvm_config() {
@@ -39,6 +39,7 @@ build)
     [ -n "${LLVM_CONFIG:-}" ] || need llvm-dev llvm_config
     ;;
 test)
+    need lua-busted command -v busted
     need lua5.4 command -v lua5.4
     need xvfb command -v Xvfb
     need libx11-dev pkg-config x11

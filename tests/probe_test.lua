@@ -155,3 +155,8 @@ describe("--show", function()
     function() expect.equal({ row("nan"):sub(17, 19) == "\255\0\255", row("nan"):sub(21, 23) }, { false, "\255\0\255" }) end
   )
 end)
+
+it("the sky comes from no file of the user's", function()
+  local folder <close> = support.folder { ["sky.lua"] = 'return Scene { environment = "day" }' }
+  support.holds(select(2, folder:moonlit "probe sky.lua 1 1 --size 8x8"), "pass 1: a built-in material (native)")
+end)

@@ -1,5 +1,7 @@
 -- moonlit new FILE.lua [--from NAME]
 local native = require "native"
+local definitions = require "generate.definitions"
+local files = require "core.files"
 local options = require "commands.options"
 local paths = require "core.paths"
 local spelling = require "core.spelling"
@@ -20,6 +22,15 @@ return Material {
 }
 ]]
 
+local LIBRARY = ".moonlit"
+local SETTINGS = [[
+{
+  "runtime.version": "Lua 5.4",
+  "workspace.library": ["%s"],
+  "workspace.checkThirdParty": false
+}
+]]
+
 ---@param name string
 ---@return string
 local function bundled(name)
@@ -33,13 +44,38 @@ local function bundled(name)
   return ""
 end
 
+---@param path string
+---@param text string
+local function write_new(path, text)
+  local written, problem = files.make_folders(paths.folder(path))
+  if written then
+    written, problem = native.write_file(path, text, false)
+  end
+  if not written then error(problem, 0) end
+end
+
+--- Writes what the Lua language server needs, if it is not there yet.
+---@param folder string
+local function set_up_editors(folder)
+  local library, settings = paths.join(folder, LIBRARY), paths.join(folder, ".luarc.json")
+  if native.stat(library) then return end
+  for name, text in pairs(definitions()) do
+    write_new(paths.join(library, name), text)
+  end
+  if native.stat(settings) or native.stat(settings .. "c") then
+    return print(('Wrote %s for your editor. Add it to "workspace.library" in your .luarc file.'):format(library))
+  end
+  write_new(settings, SETTINGS:format(LIBRARY))
+  print(("Wrote %s and %s for your editor."):format(library, settings))
+end
+
 ---@param given table<string, any>
 return function(given)
   local path = given[1]
   if paths.extension(path) ~= "lua" then options.refuse("a material's name ends in .lua, as in %s.lua", path) end
   local text = given.from and bundled(given.from) or STARTER
   if native.stat(path) then error(path .. ": the file exists already, and is left as it is; choose another name", 0) end
-  local written, problem = native.write_file(path, text, false)
-  if not written then error(problem, 0) end
+  write_new(path, text)
   print(("Wrote %s. Open it with: moonlit %s"):format(path, path))
+  set_up_editors(paths.folder(path))
 end

@@ -54,7 +54,7 @@ local function tell_fragment(say, fragment, with_vertices)
     fragment.object,
     fragment.triangle,
     fragment.pass,
-    fragment.material or "the plain material",
+    fragment.material or "a built-in material",
     fragment.engine == "lua" and "the Lua engine" or "native"
   )
   tell_story(say, fragment, "i")

@@ -27,6 +27,7 @@ function color.new(r, g, b, a)
     return color.parse(r --[[@as string]])
       or error('a Color\'s text looks like "#ff8800", but this is "' .. r .. '"', 2)
   end
+  ---@cast r -string
   if kind == "float4" and g == nil then return to_color(r) end
   if (kind == "float3" or kind == "number") and b == nil then return to_color(float4(float3(r), g or 1)) end
   if kind ~= "number" or type(g) ~= "number" or type(b) ~= "number" then

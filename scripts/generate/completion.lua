@@ -17,7 +17,8 @@ local function quoted(text) return "'" .. text:gsub("'", [['"'"']]) .. "'" end
 ---@param placeholder string from the help
 ---@return boolean
 local function names_a_file(placeholder)
-  return (placeholder:find "FILE" or placeholder:find "PATH" or placeholder:find "OUT" or placeholder:find "%.%a") ~= nil
+  return (placeholder:find "FILE" or placeholder:find "PATH" or placeholder:find "OUT" or placeholder:find "%.%a")
+    ~= nil
 end
 
 --- An option that takes one of some words lists them as it refuses another.
@@ -151,7 +152,9 @@ end
 ---@return string
 function completion.fish(commands)
   local lines = {}
-  local function add(condition, rest) lines[#lines + 1] = ("complete -c moonlit -n %s %s"):format(quoted(condition), rest) end
+  local function add(condition, rest)
+    lines[#lines + 1] = ("complete -c moonlit -n %s %s"):format(quoted(condition), rest)
+  end
   local function offering(offer) return (offer.files and "-F" or "-f") .. " -a " .. quoted(offer.words) end
   for k, command in ipairs(commands) do
     local chosen = "__fish_seen_subcommand_from " .. command.name
@@ -163,7 +166,10 @@ function completion.fish(commands)
     end
     for _, option in ipairs(options_of(command)) do
       local flags = "-l " .. option.name .. (option.name == "output" and " -s o" or "")
-      add(chosen, ("%s -d %s%s"):format(flags, quoted(option.help), option.value and " -r " .. offering(values(option)) or ""))
+      add(
+        chosen,
+        ("%s -d %s%s"):format(flags, quoted(option.help), option.value and " -r " .. offering(values(option)) or "")
+      )
     end
   end
   return table.concat(lines, "\n")

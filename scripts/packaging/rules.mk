@@ -30,7 +30,8 @@ install: all
 	install -Dm644 $(BUILD)/moonlit.so "$(DESTDIR)$(TO_module)"
 	@$(foreach kind,man bash zsh fish,$(call generated,$(kind)) &&) true
 	rm -rf "$(ROOT)"
-	@for file in $(DATA); do install -Dm644 $$file "$(ROOT)/$$file" || exit; done
+	install -d "$(ROOT)"
+	@umask 022 && cp --parents --no-preserve=mode $(DATA) "$(ROOT)"
 	@for file in $(notdir $(wildcard scripts/moonlit/*.lua)); do install -m644 scripts/packaging/submodule.lua "$(ROOT)/$$file" || exit; done
 
 uninstall:

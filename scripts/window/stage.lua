@@ -237,7 +237,7 @@ end
 ---@return { center: float3, radius: number }
 function Stage:bounds(take)
   local least, most = objects.bounds((self:dressed(take, {})).objects)
-  local radius = least and distance(least, most) / 2 or 0
+  local radius = least and most and distance(least, most) / 2 or 0
   if not (radius > 0 and isfinite(radius)) then return { center = float3(0), radius = 1 } end
   return { center = (least + most) / 2, radius = radius }
 end

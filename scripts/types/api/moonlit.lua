@@ -1,0 +1,3 @@
+---@meta moonlit
+-- What `require "moonlit"` gives.
+return _G
