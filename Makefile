@@ -29,7 +29,8 @@ LANGUAGE = -std=gnu11 -D_GNU_SOURCE -Isrc $(INCLUDES) -ffp-contract=off -fno-mat
 COMPILE = $(CC) $(LANGUAGE) -fPIC -fvisibility=hidden $(CPPFLAGS) $(CFLAGS) $(EXTRA) -MMD -MP
 
 # src/raster/simd is compiled once for each instruction set, and the program chooses as it starts.
-ISAS = baseline $(if $(findstring x86_64,$(shell $(CC) -dumpmachine)),avx2 avx512)
+# The compiler is not asked for its target, as it may not be installed yet.
+ISAS = baseline $(if $(findstring x86_64,$(MAKE_HOST)),avx2 avx512)
 SIMD_FLAGS ?= -O3 # unrolls the loops over corners and channels, so that their arrays are registers
 ISA_avx2 = -mavx2 -mfma -mbmi -mbmi2 -mpopcnt
 ISA_avx512 = $(ISA_avx2) -mavx512f -mavx512vl -mavx512dq -mavx512bw

@@ -11,12 +11,8 @@ local SPOT_CORE = 0.8 -- the part of a spot light's cone that is at full strengt
 ---@class Light
 ---@field [string] any
 
+--- Its other fields are in scripts/types/api: `color` includes the intensity, and `direction` is unit.
 ---@class Lamp
----@field kind string
----@field color float3 with its intensity
----@field position float3
----@field direction float3 unit
----@field range number
 ---@field is_bounded boolean? nil without a range, which then costs a kernel nothing
 ---@field cone float2 the cosines at its edge and at its core
 ---@field at function
