@@ -88,7 +88,7 @@ describe("stock Lua", function()
     local bands = support.read("doc/testing.md"):match "```lua\n(%-%- bands%.lua.-)```"
     local folder <close> =
       installed { ["a/bands_spec.lua"] = spec, ["a/again_spec.lua"] = spec, ["a/bands.lua"] = bands }
-    local busted = STOCK_LUA .. "-e \"require 'busted.runner' { standalone = false }\" -- /dev/null a"
+    local busted = STOCK_LUA .. "$(command -v busted) a"
     succeeds(folder:shell("MOONLIT_UPDATE=1 " .. busted))
     support.holds(succeeds(folder:shell(busted)), "6 successes / 0 failures / 0 errors")
     folder:write("a/bands.lua", (bands:gsub("Color%b()", "Color(0, 1, 0)")))

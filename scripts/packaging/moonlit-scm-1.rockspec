@@ -16,6 +16,7 @@ dependencies = { "lua >= 5.4, < 5.5" }
 
 build = {
   type = "make",
+  build_variables = { CFLAGS = "$(CFLAGS)" },
   install_variables = {
     PREFIX = "$(PREFIX)",
     BINDIR = "$(BINDIR)",
