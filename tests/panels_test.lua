@@ -182,7 +182,7 @@ describe("looking", function()
   end)
 
   it("shows normals, uv, depth and edges", function()
-    local desktop <close> = open(ball "return float3(1, 0, 0)", "--mesh quad")
+    local desktop <close> = open(ball "return float3(1, 0, 0)", "--mesh quad --samples 1")
     desktop:shows(X, Y, RED)
     desktop:input "mousemove 9 9 key 2"
     desktop:shows(X, Y, float3(128, 128, 255))
