@@ -25,11 +25,12 @@ local TRACED = {
 ---@field result float4?
 ---@field stored float4
 ---@field blends boolean
+---@field is_post boolean?
 ---@field discarded boolean
 ---@field vertices Story[]
 ---@field shaders userdata?
 
---- The last fragment that was kept lends its fields to the whole.
+--- The last of the scene's own fragments that was kept lends its fields to the whole.
 ---@class Probe
 ---@field x integer
 ---@field y integer
@@ -90,6 +91,15 @@ local function location(place)
   return place and place.source and { file = errors.file(place.source), line = place.line } or nil
 end
 
+--- A Unity shader's inputs are carried under one key, by moonlit.unity.
+---@param inputs table
+---@return table
+local function as_the_shader_sees(inputs)
+  inputs.screen_uv = inputs.screen_uv or (floor(inputs.pixel) + 0.5) / world.frame.resolution
+  inputs.uv = inputs.uv or inputs.pixel / world.frame.resolution
+  return inputs["(unity)"] or inputs
+end
+
 ---@param fragments Fragment[] filled in as the frame is drawn
 ---@return table listeners for spec.probe
 local function listeners_for(fragments)
@@ -107,8 +117,7 @@ local function listeners_for(fragments)
   function listeners.fragment(facts)
     local owner = material.owners[facts.shaders]
     facts.material, facts.vertices = (location(material.places[owner.material]) or {}).file, {}
-    facts.inputs.screen_uv = facts.inputs.screen_uv or facts.inputs.pixel / world.frame.resolution
-    facts.inputs.uv = facts.inputs.uv or facts.inputs.screen_uv
+    facts.inputs = as_the_shader_sees(facts.inputs)
     fragments[#fragments + 1] = begin(facts) --[[@as Fragment]]
   end
   function listeners.vertex(facts) table.insert(fragments[#fragments].vertices, begin(facts)) end
@@ -162,12 +171,23 @@ function probe.pixel(shown, size, options, x, y)
     settle_first_nan(fragment)
     answer.first_nan = answer.first_nan or fragment.first_nan
     table.move(fragment.prints, 1, #fragment.prints, #answer.prints + 1, answer.prints)
-    if not (top and fragment.discarded and not top.discarded) then top = fragment end
+    if not top or not (fragment.discarded and not top.discarded or fragment.is_post and not top.is_post) then
+      top = fragment
+    end
   end
   for _, name in
-    ipairs(
-      top and { "object", "triangle", "pass", "engine", "inputs", "steps", "result", "discarded", "vertices" } or {}
-    )
+    ipairs(top and {
+      "object",
+      "triangle",
+      "pass",
+      "engine",
+      "inputs",
+      "inputs_name",
+      "steps",
+      "result",
+      "discarded",
+      "vertices",
+    } or {})
   do
     answer[name] = top[name]
   end

@@ -78,6 +78,7 @@ static void observe(Lifter *l, const char *name, int line, Value *value, bool is
     const Inspection *wanted = l->request->inspection;
     if (name[0] == '(' || l->lanes == NEVER) return;
     int steps = l->steps;
+    if (is_local && value->kind == VALUE_OBJECT) note_name(l, value, name);
     note_bundle(l, name, is_local ? 2 + in_users_code(l) : 1, value);
     if (wanted->traces)
         trace_value(l, (TracePoint){TRACE_LOCAL, {l->frame->proto->source, line}, name}, value, l->lanes, 0);
@@ -104,8 +105,7 @@ void trace_assignment(Lifter *l, int reg, Value *key, Value *value) {
 }
 
 void trace_upvalue(Lifter *l, int index, Value *value) {
-    if (observes(l))
-        observe(l, l->frame->proto->captures[index].name, current_place(l).line, value, true);
+    if (observes(l)) observe(l, l->frame->proto->captures[index].name, current_place(l).line, value, true);
 }
 
 /* A statement over several lines counts as its first. */
@@ -131,7 +131,8 @@ void trace_declarations(Lifter *l, int least_end, int most_end) {
     for (int k = 0; observes(l) && k < frame->proto->local_count; k++) {
         const Local *local = &frame->proto->locals[k];
         if (local->first == frame->pc && local->end >= least_end && local->end <= most_end)
-            observe(l, local->name, declaring_line(frame->proto, local), content_of(l, frame->registers[local->reg]), local->reg >= frame->proto->parameters);
+            observe(l, local->name, declaring_line(frame->proto, local), content_of(l, frame->registers[local->reg]),
+                    local->reg >= frame->proto->parameters);
     }
 }
 
