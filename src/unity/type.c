@@ -61,19 +61,28 @@ const char *type_name(Import *import, Type type) {
     return is_scalar(type) ? base : text_of(import, "%s%d", base, type.columns);
 }
 
-bool type_equals(Type a, Type b) {
-    return a.base == b.base && a.rows == b.rows && a.columns == b.columns && a.shape == b.shape &&
-           a.record == b.record && a.length == b.length &&
-           (a.base != BASE_ARRAY || type_equals(*a.element, *b.element));
+/* These three walk a pointer. clang 14 turns recursion on a Type into a loop that overwrites the caller's copy. */
+
+bool type_equals(Type first, Type second) {
+    for (const Type *a = &first, *b = &second;; a = a->element, b = b->element) {
+        bool alike = a->base == b->base && a->rows == b->rows && a->columns == b->columns && a->shape == b->shape &&
+                     a->record == b->record && a->length == b->length;
+        if (!alike || a->base != BASE_ARRAY) return alike;
+    }
 }
 
 int type_size(Type type) {
-    if (type.base == BASE_ARRAY) return type.length * type_size(*type.element);
-    return MAX(type.base == BASE_STRUCT ? type.record->size : type.rows * type.columns, 1);
+    int count = 1;
+    const Type *inner = &type;
+    for (; inner->base == BASE_ARRAY; inner = inner->element) count *= inner->length;
+    return count * MAX(inner->base == BASE_STRUCT ? inner->record->size : inner->rows * inner->columns, 1);
 }
 
 int type_depth(Type type) {
-    return type.base == BASE_ARRAY ? 1 + type_depth(*type.element) : type.base == BASE_STRUCT ? type.record->depth : 0;
+    int depth = 0;
+    const Type *inner = &type;
+    for (; inner->base == BASE_ARRAY; inner = inner->element) depth++;
+    return depth + (inner->base == BASE_STRUCT ? inner->record->depth : 0);
 }
 
 Type type_checked(Import *import, Type type, Origin origin) {
