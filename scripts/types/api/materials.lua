@@ -54,13 +54,16 @@ Choice = nil ---@type fun(choices: table): any
 ---@field occlusion? number
 ---@field [string] any
 
----@class moonlit.Surface
+---@class moonlit.SettledSurface
 ---@field albedo float3
 ---@field normal float3
 ---@field emission float3
 ---@field alpha number
 ---@field roughness number
 ---@field metallic number
+
+-- Partial, as a test may call a lighting function with just the fields that it reads.
+---@class (partial) moonlit.Surface: moonlit.SettledSurface
 ---@field [string] any
 
 -- reference.md#state

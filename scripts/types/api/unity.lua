@@ -1,0 +1,23 @@
+---@meta
+-- The HLSL types that `moonlit import` names in its annotations.
+
+---@alias bool2 float2
+---@alias bool3 float3
+---@alias bool4 float4
+---@alias int2 float2
+---@alias int3 float3
+---@alias int4 float4
+---@alias uint2 float2
+---@alias uint3 float3
+---@alias uint4 float4
+---@alias float2x3 any
+---@alias float2x4 any
+---@alias float3x2 any
+---@alias float3x4 any
+---@alias float4x2 any
+---@alias float4x3 any
+---@alias sampler2D Texture
+---@alias samplerCUBE Texture
+---@alias sampler3D Texture
+---@alias Texture2DArray Texture
+---@alias SamplerState any
