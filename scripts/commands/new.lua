@@ -63,7 +63,7 @@ local function set_up_editors(folder)
     write_new(paths.join(library, name), text)
   end
   if native.stat(settings) or native.stat(settings .. "c") then
-    return print(('Wrote %s for your editor. Add it to "workspace.library" in your .luarc file.'):format(library))
+    return print(('Wrote %s for your editor; "workspace.library" in your .luarc file should list it.'):format(library))
   end
   write_new(settings, SETTINGS:format(LIBRARY))
   print(("Wrote %s and %s for your editor."):format(library, settings))

@@ -52,7 +52,7 @@ end
 ---@return float3
 function unity.Shade4PointLights(x, y, z, ...)
   local colors, sum = { ... }, float3(0)
-  local falloffs, world_pos, normal = select(5, ...) ---@type float4, float3, float3
+  local falloffs, world_pos, normal = select(5, ...) ---@type any, any, any
   for k = 1, 4 do
     local offset = float3(x[k], y[k], z[k]) - world_pos
     local square = max(dot(offset, offset), 1e-6)
