@@ -25,7 +25,7 @@ CFLAGS ?= -O2 -g
 WARNINGS = -Wall -Wextra -Wshadow -Wmissing-prototypes -Wdouble-promotion -Wvla -Wno-missing-field-initializers -Wno-psabi
 # Contraction is off so that a picture does not depend on the compiler's choice of fused operations.
 LANGUAGE = -std=gnu11 -D_GNU_SOURCE -Isrc $(INCLUDES) -ffp-contract=off -fno-math-errno $(WARNINGS)
-# One set of objects serves the program and the module. Hidden symbols are called directly, so -fPIC costs nothing.
+# One set of objects serves the program and the module. Hidden symbols are called directly, so -fPIC costs little.
 COMPILE = $(CC) $(LANGUAGE) -fPIC -fvisibility=hidden $(CPPFLAGS) $(CFLAGS) $(EXTRA) -MMD -MP
 
 # src/raster/simd is compiled once for each instruction set, and the program chooses as it starts.

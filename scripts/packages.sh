@@ -36,6 +36,7 @@ build)
     need libpng-dev pkg-config libpng
     need libassimp-dev pkg-config assimp
     need libfontconfig-dev pkg-config fontconfig
+    need fontconfig command -v fc-list
     need fonts-dejavu-core sh -c 'fc-list :spacing=mono | grep -q .'
     [ -n "${LLVM_CONFIG:-}" ] || need llvm-dev llvm_config
     ;;
