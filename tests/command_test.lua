@@ -23,6 +23,14 @@ describe("render", function()
     expect.equal(pixels(folder, "--preset dim.lua --set tint=0,0,1"), { 0, 0, 51, 255 })
   end)
 
+  it("gives --set to an object that comes after a gap in its list", function()
+    local folder <close> = support.folder {
+      ["tinted.lua"] = TINTED,
+      ["m.lua"] = "return Scene { objects = { {}, nil, { mesh = Mesh.quad(), material = Material.load 'tinted.lua' } } }",
+    }
+    expect.equal({ folder:moonlit "render m.lua --size 2x2 --set gain=0.5 -o out.png" }, { 0, "", "" })
+  end)
+
   it("draws frame k at time + k / fps, top row first", function()
     local folder <close> = support.folder { ["m.lua"] = "print 'chatter' io.write 'more' " .. TINTED }
     expect.equal(
@@ -49,6 +57,16 @@ describe("render", function()
       { folder:read "out.png", select(2, folder:shell "ls -A") },
       { before, "broken.lua\nm.lua\nout.png\n", "" }
     )
+  end)
+
+  it("advises once on a name at a file's top level", function()
+    local folder <close> =
+      support.folder { ["a.lua"] = "local x = lrep(0, 1, 0.5)", ["b.lua"] = "local x = mix(0, 1, 0.5)" }
+    expect.equal(
+      select(3, folder:moonlit "render a.lua -o a.png"):match ";.*",
+      "; 'lrep' is not defined: did you mean 'lerp'?\n"
+    )
+    expect.equal(select(3, folder:moonlit "render b.lua -o b.png"):match ";.*", "; moonlit spells mix as lerp\n")
   end)
 
   it("fails plainly on a full disk", function()

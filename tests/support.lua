@@ -109,6 +109,41 @@ function support.flat(color, fields)
   return Material(fields)
 end
 
+local ODD = {
+  0,
+  -0.0,
+  1,
+  -1,
+  0.3,
+  0.5,
+  5,
+  1 - 2 ^ -24,
+  -2 ^ -26,
+  1e-30,
+  1e-45,
+  2 ^ 23 + 0.5,
+  2 ^ 31,
+  -2 ^ 31,
+  1e30,
+  -1e30,
+  3e38,
+  math.huge,
+  -math.huge,
+  0 / 0,
+}
+
+-- One of the numbers that arithmetic tends to get wrong.
+function support.odd_number() return ODD[math.random(#ODD)] end
+
+-- "address", "thread" or nil.
+local _, entry = support.shell(("grep -aom1 '__[at]san_init' %s/moonlit"):format(support.build))
+support.sanitizer = ({ a = "address", t = "thread" })[entry:match "^__(.)" or ""]
+
+-- For a script that spins. ThreadSanitizer holds the watchdog's signal back until libc is called, so there it must call.
+function support.spinning(script)
+  return support.sanitizer == "thread" and script:gsub("while (.-) do", "while os.time() and %1 do") or script
+end
+
 -- The instruction sets that this processor has, from the lowest.
 support.isas = {}
 for _, isa in ipairs { "baseline", "avx2", "avx512" } do
