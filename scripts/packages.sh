@@ -1,6 +1,6 @@
 #!/bin/sh
 # packages.sh build|test|lint|fuzz   installs what that job lacks on Debian and Ubuntu, and lists it elsewhere
-# packages.sh llvm-config       prints the llvm-config to build with
+# packages.sh llvm-config            prints the llvm-config to build with
 set -eu
 
 llvm_config() {
@@ -36,10 +36,12 @@ build)
     need libpng-dev pkg-config libpng
     need libassimp-dev pkg-config assimp
     need libfontconfig-dev pkg-config fontconfig
+    need fontconfig command -v fc-list
     need fonts-dejavu-core sh -c 'fc-list :spacing=mono | grep -q .'
     [ -n "${LLVM_CONFIG:-}" ] || need llvm-dev llvm_config
     ;;
 test)
+    need lua-busted command -v busted
     need lua5.4 command -v lua5.4
     need xvfb command -v Xvfb
     need libx11-dev pkg-config x11
