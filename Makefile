@@ -2,7 +2,7 @@
 # make run        opens the window (FILE=... for another file); with no display, writes a picture
 # make test       runs every test
 # make install    installs under PREFIX; it is in scripts/packaging/rules.mk, with uninstall, deb and rockspec
-# make sanitize   runs them under AddressSanitizer and UndefinedBehaviorSanitizer
+# make sanitize   runs them under AddressSanitizer and UndefinedBehaviorSanitizer; make sanitize-threads, under ThreadSanitizer
 # make lint       checks format, warnings and types; make format mends the format
 # make bench      times the scenes, reloading and starting
 # make fuzz-unity runs libFuzzer on the Unity importer
@@ -41,7 +41,7 @@ OBJECTS = $(SOURCES:%.c=$(BUILD)/%.o) $(foreach isa,$(ISAS),$(SIMD:%.c=$(BUILD)/
 C_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/c/*_test.c))
 C_FILES = $(shell find src tests -name '*.[ch]')
 
-.PHONY: all run test sanitize lint format fuzz-unity bench assets gallery clean packages-build packages-test packages-lint packages-fuzz
+.PHONY: all run test sanitize sanitize-threads lint format fuzz-unity bench assets gallery clean packages-build packages-test packages-lint packages-fuzz
 all: $(BUILD)/moonlit $(BUILD)/moonlit.so
 
 packages-build:
@@ -81,6 +81,14 @@ test: all $(C_TESTS) $(BUILD)/drop_file $(BUILD)/gl_draw packages-test
 sanitize:
 	LSAN_OPTIONS=suppressions=$(abspath tests/leaks.supp):print_suppressions=0 $(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS="-O1 -g" EXTRA="-fsanitize=address,undefined -fno-sanitize-recover=all"
 
+THREADED = $(patsubst %,tests/%_test.lua,raster shadow environment layer models reload window error)
+sanitize-threads: packages-test
+	$(MAKE) $(addprefix $(BUILD)/tsan/,moonlit drop_file) BUILD=$(BUILD)/tsan CFLAGS="-O1 -g" EXTRA=-fsanitize=thread
+	rm -f $(BUILD)/tsan/race.*
+	TSAN_OPTIONS=log_path=$(abspath $(BUILD))/tsan/race MOONLIT_BUILD=$(abspath $(BUILD))/tsan \
+	  $(BUILD)/tsan/moonlit test --trust --timeout 300 --threads 4 $(THREADED)
+	@! grep -rs --include='race.*' '' $(BUILD)/tsan
+
 LUA_LANGUAGE_SERVER ?= lua-language-server
 TIDIED = $(patsubst %,$(BUILD)/%.tidy,$(filter %.c,$(C_FILES)))
 
@@ -107,7 +115,7 @@ fuzz-unity: | packages-fuzz
 	$(BUILD)/fuzz_unity -max_total_time=$(FUZZ_SECONDS) -timeout=5 -max_len=8192 -artifact_prefix=$(BUILD)/ $(BUILD)/fuzz tests/unity
 
 bench: all
-	$(BUILD)/moonlit run --trust tests/bench/all.lua
+	for name in all importing scaling; do $(BUILD)/moonlit run --trust tests/bench/$$name.lua || exit; done
 
 assets: all packages-test
 	$(BUILD)/moonlit run scripts/tools/make_assets.lua

@@ -9,7 +9,9 @@ for page in select(2, support.shell "ls README.md doc/*.md"):gmatch "%S+" do
       for language, block in text:gmatch "```(%a*)\n(.-)```" do
         local name = language == "lua" and assert(block:match "^%-%- (%S+%.lua)\n", "a Lua example has no name")
         if name then folder:write(name, block) end
-        local commands = language == "sh" and block or name and not name:find "_test" and not name:find "_spec" and "moonlit check " .. name or ""
+        local commands = language == "sh" and block
+          or name and not name:find "_test" and not name:find "_spec" and "moonlit check " .. name
+          or ""
         for arguments in commands:gmatch "moonlit ([^\n]*)" do
           local status, output, message = folder:moonlit(arguments)
           expect.equal(status, 0, arguments .. "\n" .. output .. message)

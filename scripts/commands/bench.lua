@@ -3,13 +3,13 @@ local native = require "native"
 local frame = require "core.frame"
 local json = require "core.json"
 local render = require "core.render"
-local subject = require "commands.subject"
+local shots = require "core.shots"
 
 --- Every frame is drawn in full. The first, which compiles, is timed apart from the rest.
 ---@param given table<string, any>
 return function(given)
   local output = assert(native.take_output())
-  local shot = subject.open(given[1], given)
+  local shot = shots.open(given[1], given)
   local image, times, engine =
     native.new_image(render.defaults.width, render.defaults.height), {}, given.engine == "lua" and "lua" or "native"
   shot.options.samples, shot.options.fast = given.samples or 1, true

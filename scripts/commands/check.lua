@@ -2,13 +2,13 @@
 local native = require "native"
 local explain = require "core.explain"
 local frame = require "core.frame"
-local subject = require "commands.subject"
+local shots = require "core.shots"
 
 --- It draws a small picture too, as a wrong type is an error only where a pixel meets it.
 ---@param path string
 ---@param given table<string, any>
 local function check(path, given)
-  local shot = subject.open(path, given)
+  local shot = shots.open(path, given)
   local size = given.size or { 32, 32 }
   shot.options.engine, shot.options.samples = "native", 1
   frame.update(shot.scene, shot.options.time)

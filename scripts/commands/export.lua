@@ -2,23 +2,23 @@
 local native = require "native"
 local Project = require "core.project"
 local Subject = require "export.subject"
+local errors = require "core.errors"
 local glsl = require "export.glsl"
 local material = require "core.material"
-local options = require "commands.options"
+local shots = require "core.shots"
 local sinks = require "commands.sinks"
-local subject = require "commands.subject"
 local unity = require "export.unity"
 
 local TARGETS = { glsl = glsl.stages, shadertoy = glsl.shadertoy, unity = unity }
 
 ---@param given table<string, any>
 return function(given)
-  if not given.to then options.refuse "export needs --to glsl, --to shadertoy or --to unity" end
+  if not given.to then errors.misuse "export needs --to glsl, --to shadertoy or --to unity" end
   local output = (given.output or "-") == "-" and assert(native.take_output())
-  subject.check_kind(given[1])
+  shots.check_kind(given[1])
   local loaded = Project.new(given[1], given.trust):open()
   if not material.is(loaded) then error(given[1] .. ": only a material can be exported, and this is a scene", 0) end
-  local shot = subject.shot(loaded, given)
+  local shot = shots.of(loaded, given)
   local function write(outlines)
     return TARGETS[given.to](Subject.new(given[1], loaded --[[@as Material]], shot, outlines))
   end

@@ -1,7 +1,7 @@
 -- moonlit generate man|bash|zsh|fish
 local completion = require "generate.completion"
+local errors = require "core.errors"
 local man_page = require "generate.man_page"
-local options = require "commands.options"
 local spelling = require "core.spelling"
 
 ---@type table<string, fun(commands: Command[], version: string): string>
@@ -13,7 +13,7 @@ local WRITERS = { man = man_page, bash = completion.bash, zsh = completion.zsh, 
 return function(given, commands, version)
   local kind = given[1]
   if not WRITERS[kind] then
-    options.refuse("'%s' cannot be generated%s", kind, spelling.advice(kind, spelling.names(WRITERS)))
+    errors.misuse("'%s' cannot be generated%s", kind, spelling.advice(kind, spelling.names(WRITERS)))
   end
   print(WRITERS[kind](commands, version))
 end

@@ -1,7 +1,7 @@
 -- moonlit import X.shader -o X.lua
 local native = require "native"
 local Project = require "core.project"
-local options = require "commands.options"
+local errors = require "core.errors"
 local paths = require "core.paths"
 local render = require "core.render"
 local shader = require "core.shader"
@@ -22,18 +22,16 @@ end
 return function(given)
   local path, output = given[1], given.output
   if not shader.is(path) then
-    options.refuse("import takes a Unity shader, whose name ends in .shader, but got %s", path)
+    errors.misuse("import takes a Unity shader, whose name ends in .shader, but got %s", path)
   end
-  if not output then options.refuse "import needs -o X.lua, or -o - for standard output" end
+  if not output then errors.misuse "import needs -o X.lua, or -o - for standard output" end
   local project = Project.new(path, given.trust)
   local translation = shader.translate(path)
   shader.compile(path, translation, project.globals)
   render.tell(translation.notices)
   if output == "-" then return assert(io.stdout:write(translation.lua) and io.stdout:flush()) and 0 end
   check_destination(output, project)
-  if paths.extension(output) ~= "lua" then
-    options.refuse("cannot write '%s': OUT must end in .lua, or be -", output)
-  end
+  if paths.extension(output) ~= "lua" then errors.misuse("cannot write '%s': OUT must end in .lua, or be -", output) end
   local written, problem = native.write_file(output, translation.lua, true)
   if not written then error(problem, 0) end
   print(("Wrote %s. Open it with: moonlit %s"):format(output, output))

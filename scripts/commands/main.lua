@@ -1,5 +1,6 @@
 -- Chooses the command, runs it, and turns its outcome into an exit status.
 local native = require "native"
+local errors = require "core.errors"
 local explain = require "core.explain"
 local limits = require "core.limits"
 local options = require "commands.options"
@@ -145,7 +146,7 @@ local function choose(words)
     if words[1] == COMMANDS[k].name then return COMMANDS[k], table.remove(words, 1) ~= nil end
   end
   if words[1] and words[1]:find "^%a+$" and not native.stat(words[1]) then
-    options.refuse("'%s' is neither a command nor a file%s", words[1], spelling.advice(words[1], names))
+    errors.misuse("'%s' is neither a command nor a file%s", words[1], spelling.advice(words[1], names))
   end
   return COMMANDS[1], false
 end
@@ -180,7 +181,7 @@ local function run(words)
   end
   local given = options.parse(words, option_names(command), command.passes_on and 1 or nil)
   if #given < command.least or #given > (command.most or math.huge) then
-    options.refuse("the usage is: moonlit %s", command.usage)
+    errors.misuse("the usage is: moonlit %s", command.usage)
   end
   apply_defaults(given)
   return require("commands." .. command.name)(given, COMMANDS, VERSION) or 0

@@ -1,8 +1,8 @@
 -- moonlit new FILE.lua [--from NAME]
 local native = require "native"
 local definitions = require "generate.definitions"
+local errors = require "core.errors"
 local files = require "core.files"
-local options = require "commands.options"
 local paths = require "core.paths"
 local spelling = require "core.spelling"
 
@@ -40,7 +40,7 @@ local function bundled(name)
     names[k] = entry:gsub("%.lua$", "")
     if names[k] == name then return (assert(native.read_file(folder .. "/" .. entry))) end
   end
-  options.refuse("there is no bundled material '%s'%s", name, spelling.advice(name, names))
+  errors.misuse("there is no bundled material '%s'%s", name, spelling.advice(name, names))
   return ""
 end
 
@@ -72,7 +72,7 @@ end
 ---@param given table<string, any>
 return function(given)
   local path = given[1]
-  if paths.extension(path) ~= "lua" then options.refuse("a material's name ends in .lua, as in %s.lua", path) end
+  if paths.extension(path) ~= "lua" then errors.misuse("a material's name ends in .lua, as in %s.lua", path) end
   local text = given.from and bundled(given.from) or STARTER
   if native.stat(path) then error(path .. ": the file exists already, and is left as it is; choose another name", 0) end
   write_new(path, text)

@@ -1,15 +1,11 @@
 -- Reads the command line.
 local native = require "native"
+local errors = require "core.errors"
 local files = require "core.files"
 local spelling = require "core.spelling"
 local texture = require "core.texture"
 
 local options = {}
-
---- Raises the kind of error that ends the program with status 2.
----@param format string
----@param ... any
-function options.refuse(format, ...) error { is_usage = true, message = format:format(...) } end
 
 ---@param least number
 ---@param most number
@@ -157,11 +153,11 @@ end
 ---@param text string?
 function options.take(given, option, text)
   local value, wanted = text, nil
-  if not text then options.refuse("--%s needs a value: %s", option.name, option.value) end
+  if not text then errors.misuse("--%s needs a value: %s", option.name, option.value) end
   if option.read then
     value, wanted = option.read(text --[[@as string]])
   end
-  if not value then options.refuse("--%s takes %s, but got '%s'", option.name, wanted, text) end
+  if not value then errors.misuse("--%s takes %s, but got '%s'", option.name, wanted, text) end
   if option.repeats then
     table.insert(given[option.name], value)
   else
@@ -178,7 +174,7 @@ local function option_named(word, allowed)
     if known == name and (word == "-o" or word:sub(2, 2) == "-") then return options.by_name[name] end
   end
   local nearest = spelling.nearest(name, allowed)
-  options.refuse(
+  errors.misuse(
     "%s is not an option of this command%s",
     word:match "^[^=]*",
     nearest and ("; did you mean --%s?"):format(nearest) or ""
@@ -203,7 +199,7 @@ function options.parse(words, allowed, most)
       given[#given + 1] = word
     else
       local option, text = option_named(word, allowed), word:match "^%-%-[^=]*=(.*)"
-      if text and not option.value then options.refuse("--%s takes no value", option.name) end
+      if text and not option.value then errors.misuse("--%s takes no value", option.name) end
       if option.value and not text then
         at, text = at + 1, words[at + 1]
       end

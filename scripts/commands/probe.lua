@@ -1,11 +1,11 @@
 -- moonlit probe FILE X Y
 local native = require "native"
+local errors = require "core.errors"
 local frame = require "core.frame"
 local json = require "core.json"
-local options = require "commands.options"
 local probe = require "debugging.probe"
 local render = require "core.render"
-local subject = require "commands.subject"
+local shots = require "core.shots"
 
 ---@param value any
 ---@return string
@@ -108,9 +108,9 @@ end
 return function(given)
   local x, y, size =
     math.tointeger(tonumber(given[2]) or 0.5), math.tointeger(tonumber(given[3]) or 0.5), render.defaults
-  if not x or not y then options.refuse "X and Y are whole numbers, counted from 0 at the top left" end
+  if not x or not y then errors.misuse "X and Y are whole numbers, counted from 0 at the top left" end
   if x < 0 or y < 0 or x >= size.width or y >= size.height then
-    options.refuse(
+    errors.misuse(
       "pixel (%d, %d) is outside the %dx%d picture; X and Y count from 0 at the top left",
       x,
       y,
@@ -120,7 +120,7 @@ return function(given)
   end
   local output = assert(native.take_output())
   local function say(format, ...) output:write(format:format(...), "\n") end
-  local shot = subject.open(given[1], given)
+  local shot = shots.open(given[1], given)
   shot.options.samples = given.samples or 1
   frame.update(shot.scene, shot.options.time)
   local answer = probe.pixel(shot.scene, size, shot.options, x --[[@as integer]], y --[[@as integer]])

@@ -2,11 +2,11 @@
 local native = require "native"
 local Live = require "core.live"
 local Progress = require "commands.progress"
+local errors = require "core.errors"
 local frame = require "core.frame"
-local options = require "commands.options"
 local render = require "core.render"
+local shots = require "core.shots"
 local sinks = require "commands.sinks"
-local subject = require "commands.subject"
 
 local POLL_SECONDS, CLIP_SECONDS = 0.004, 4
 
@@ -37,11 +37,7 @@ end
 ---@param given table<string, any>
 ---@param sink Sink
 local function watch(given, sink)
-  local live = Live.new(
-    given[1],
-    given.trust,
-    function(loaded) draw_frames(subject.shot(loaded, given), given, sink) end
-  )
+  local live = Live.new(given[1], given.trust, function(loaded) draw_frames(shots.of(loaded, given), given, sink) end)
   local told = nil
   while true do
     if live:settled_problem() and told ~= live.failed_at then
@@ -54,11 +50,11 @@ end
 
 ---@param given table<string, any>
 return function(given)
-  if not given.output then options.refuse "render needs -o OUT, as in -o picture.png" end
+  if not given.output then errors.misuse "render needs -o OUT, as in -o picture.png" end
   local is_clip = given.turntable or sinks.is_video(given.output)
   given.frames = given.frames or is_clip and math.ceil(CLIP_SECONDS * (given.fps or 60)) or 1
   local sink = sinks.open(given)
-  subject.check_kind(given[1])
+  shots.check_kind(given[1])
   if given.watch then return watch(given, sink) end
-  draw_frames((subject.open(given[1], given)), given, sink)
+  draw_frames((shots.open(given[1], given)), given, sink)
 end

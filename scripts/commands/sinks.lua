@@ -1,7 +1,7 @@
 -- Where `moonlit render` puts its frames: a picture, numbered pictures, a video or a stream.
 local native = require "native"
+local errors = require "core.errors"
 local files = require "core.files"
-local options = require "commands.options"
 local paths = require "core.paths"
 
 local sinks = {}
@@ -27,7 +27,7 @@ end
 --- Whatever scripts print goes to standard error from here on, so the stream stays clean.
 ---@return Sink
 local function stream()
-  if native.is_terminal(1) then options.refuse "-o - writes raw pixels; send them to a file or a pipe" end
+  if native.is_terminal(1) then errors.misuse "-o - writes raw pixels; send them to a file or a pipe" end
   local output = assert(native.take_output())
   local function put(image)
     local written, problem = output:write(native.image_bytes(image))
@@ -64,7 +64,7 @@ end
 local function pictures(output, frames)
   local before, digits, after = output:match "^(.*)(%%0?%d?d)([^/]*)$"
   if frames > 1 and not digits then
-    options.refuse("%d frames cannot go into one picture; number them, as in frames/%%04d.png", frames)
+    errors.misuse("%d frames cannot go into one picture; number them, as in frames/%%04d.png", frames)
   end
   if digits then insist(files.make_folders(paths.folder(output))) end
   check_folder(output)
@@ -113,11 +113,11 @@ function sinks.open(given)
   local output, extension = given.output, paths.extension(given.output)
   if output == "-" then return stream() end
   if given.alpha and (extension == "mp4" or extension == "hdr") then
-    options.refuse("a .%s file has no alpha; with --alpha write .png or .gif", extension)
+    errors.misuse("a .%s file has no alpha; with --alpha write .png or .gif", extension)
   end
   if sinks.is_video(output) then return video(output, given.fps or 60) end
   if extension ~= "png" and extension ~= "hdr" then
-    options.refuse("cannot write '%s': OUT must end in .png, .hdr, .mp4 or .gif, or be -", output)
+    errors.misuse("cannot write '%s': OUT must end in .png, .hdr, .mp4 or .gif, or be -", output)
   end
   return pictures(output, given.frames)
 end

@@ -13,7 +13,7 @@ local paint_banner = require "window.banner"
 local paths = require "core.paths"
 local presets = require "window.presets"
 local render = require "core.render"
-local subject = require "commands.subject"
+local shots = require "core.shots"
 
 local POLL_SECONDS, WAITING_SECONDS, NEWS_SECONDS = 0.01, 0.5, 4
 local PICTURES = { png = true, jpg = true, jpeg = true, tga = true, bmp = true, hdr = true }
@@ -161,8 +161,8 @@ end
 ---@param given table<string, any>
 return function(given)
   local path = given[1]
-  if path then subject.check_openable(path) end
-  if given.against then subject.check_openable(given.against) end
+  if path then shots.check_openable(path) end
+  if given.against then shots.check_openable(given.against) end
   local window, problem = native.open_window("moonlit", render.defaults.width, render.defaults.height)
   if not window then
     error(

@@ -215,4 +215,9 @@ function errors.set(...)
   return set
 end
 
+--- Raises the kind of error that a wrong command line makes, which ends the program with status 2.
+---@param format string
+---@param ... any
+function errors.misuse(format, ...) error { is_usage = true, message = format:format(...) } end
+
 return errors

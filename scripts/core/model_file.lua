@@ -101,7 +101,7 @@ end
 ---@param parts Mesh[]
 ---@return fun(): Mesh[]
 local function copies_of(parts)
-  local copies = setmetatable({}, { __mode = "k" })
+  local copies = setmetatable({}, { __mode = "k" }) ---@type table
   return function()
     local project = files.project or false
     copies[project] = copies[project] or table.move(parts, 1, #parts, 1, {})

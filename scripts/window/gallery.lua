@@ -3,7 +3,7 @@ local native = require "native"
 local Ui = require "window.ui"
 local frame = require "core.frame"
 local paths = require "core.paths"
-local subject = require "commands.subject"
+local shots = require "core.shots"
 
 local ASPECT = 0.8
 
@@ -39,7 +39,7 @@ function Gallery:due() return self:stale() and 0 or math.huge end
 function Gallery:advance()
   local card = assert(self:stale())
   card.picture = native.new_image(self.width, self.height)
-  local shot = subject.open(card.path, { set = {} })
+  local shot = shots.open(card.path, { set = {} })
   frame.update(shot.scene, 0)
   frame.draw(shot.scene, card.picture, shot.options)
 end

@@ -13,8 +13,8 @@ local mesh = require "core.mesh"
 local objects = require "window.objects"
 local render = require "core.render"
 local scene = require "core.scene"
+local shots = require "core.shots"
 local show = require "debugging.show"
-local subject = require "commands.subject"
 local texture = require "core.texture"
 local views = require "window.views"
 
@@ -58,7 +58,7 @@ Stage.__index = Stage
 ---@param given table<string, any>
 ---@return Stage
 function Stage.open(path, given)
-  subject.check_openable(path)
+  shots.check_openable(path)
   local self = setmetatable({
     path = path,
     given = given,
@@ -83,7 +83,7 @@ function Stage:touch() self.version = self.version + 1 end
 --- A load takes over only once it has drawn a tiny picture.
 ---@param loaded Material|Scene
 function Stage:accept(loaded)
-  local take = subject.shot(loaded, { preset = self.given.preset, set = self.given.set }) --[[@as Take]]
+  local take = shots.of(loaded, { preset = self.given.preset, set = self.given.set }) --[[@as Take]]
   take.loaded, take.project, take.texts = loaded, files.project, {}
   for path in pairs(take.project.watch.seen) do
     take.texts[path] = errors.texts["@" .. path]

@@ -9,7 +9,7 @@ local files = require "core.files"
 local material = require "core.material"
 local paths = require "core.paths"
 local presets = require "window.presets"
-local subject = require "commands.subject"
+local shots = require "core.shots"
 local texture = require "core.texture"
 
 ---@class Studio
@@ -135,7 +135,7 @@ end
 function Studio:load_preset(path)
   local stage, values = self.stage, {}
   local used = select(2, stage:fields()) or error("There is no material to give a preset to.", 0)
-  for name, setting in pairs(subject.read_preset(path)) do
+  for name, setting in pairs(shots.read_preset(path)) do
     local value = material.coerce(used, name, setting.value, setting.place)
     local is_path = native.kind_of(value) == "texture" and type(setting.value) == "string" and setting.value:find "[./]"
     values[name] = is_path and files.absolute(files.locate(setting.value, setting.place)) or setting.value

@@ -1,4 +1,4 @@
--- What the commands that draw FILE share: opening it, and applying the command line to it.
+-- Opens FILE and applies the command line to it, for the commands and the window.
 local native = require "native"
 local Project = require "core.project"
 local errors = require "core.errors"
@@ -6,12 +6,11 @@ local files = require "core.files"
 local limits = require "core.limits"
 local material = require "core.material"
 local mesh = require "core.mesh"
-local options = require "commands.options"
 local paths = require "core.paths"
 local properties = require "core.properties"
 local render = require "core.render"
 
-local subject = {}
+local shots = {}
 
 --- A scene, ready to be drawn as the command line asks.
 ---@class Shot
@@ -19,7 +18,7 @@ local subject = {}
 ---@field options FrameOptions
 
 ---@param path string
-function subject.check_kind(path)
+function shots.check_kind(path)
   local extension = paths.extension(path)
   if extension == "lua" or extension == "shader" or extension == "" or mesh.formats[extension] then return end
   if native.stat(path) then
@@ -29,8 +28,8 @@ end
 
 --- For a command that would otherwise wait for the file to appear.
 ---@param path string
-function subject.check_openable(path)
-  subject.check_kind(path)
+function shots.check_openable(path)
+  shots.check_kind(path)
   if native.stat(path) ~= "file" then
     error(("%s: there is no such file; `moonlit new %s` makes one"):format(path, path), 0)
   end
@@ -38,7 +37,7 @@ end
 
 ---@param path string
 ---@return table<string, any>
-function subject.read_preset(path)
+function shots.read_preset(path)
   local project = files.project --[[@as Project]]
   local preset = limits.run("load", project:compile(path))
   local place = { source = "@" .. path, line = 1 }
@@ -59,16 +58,16 @@ local function convert(used, name, setting)
   local value = properties.parse(declarations[name], setting.text)
   if native.kind_of(declarations[name]) == "texture" and setting.text:find "[./]" then value = files.absolute(value) end
   local coerced, problem = properties.coerce(declarations, name, value)
-  if coerced == nil then options.refuse("--set: %s", problem) end
+  if coerced == nil then errors.misuse("--set: %s", problem) end
   return coerced
 end
 
 ---@param loaded Material|Scene
 ---@param given table<string, any> the command line
 ---@return Shot
-function subject.shot(loaded, given)
+function shots.of(loaded, given)
   local shown = render.scene_of(loaded, given.mesh and mesh.named(given.mesh), given)
-  local settings = given.preset and subject.read_preset(given.preset) or {}
+  local settings = given.preset and shots.read_preset(given.preset) or {}
   local _, problem = render.overrides(shown, settings, convert)
   if problem then error(given.preset .. ": " .. problem, 0) end
   for _, pair in ipairs(given.set) do
@@ -76,7 +75,7 @@ function subject.shot(loaded, given)
   end
   local overrides
   overrides, problem = render.overrides(shown, settings, convert)
-  if problem then options.refuse("--set: %s", problem) end
+  if problem then errors.misuse("--set: %s", problem) end
   local defaults = render.defaults
   return {
     scene = shown,
@@ -98,10 +97,10 @@ end
 ---@param given table<string, any>
 ---@return Shot
 ---@return Project
-function subject.open(path, given)
-  subject.check_kind(path)
+function shots.open(path, given)
+  shots.check_kind(path)
   local project = Project.new(path, given.trust)
-  return subject.shot(project:open(), given), project
+  return shots.of(project:open(), given), project
 end
 
-return subject
+return shots
