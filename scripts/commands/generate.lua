@@ -1,7 +1,7 @@
 -- moonlit generate man|bash|zsh|fish
-local completion = require "generate.completion"
+local completion = require "commands.generate.completion"
 local errors = require "core.errors"
-local man_page = require "generate.man_page"
+local man_page = require "commands.generate.man_page"
 local spelling = require "core.spelling"
 
 ---@type table<string, fun(commands: Command[], version: string): string>

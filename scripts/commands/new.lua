@@ -1,6 +1,6 @@
 -- moonlit new FILE.lua [--from NAME]
 local native = require "native"
-local definitions = require "generate.definitions"
+local definitions = require "commands.generate.definitions"
 local errors = require "core.errors"
 local files = require "core.files"
 local paths = require "core.paths"

@@ -1,7 +1,7 @@
 -- Definitions for the Lua language server: the types in scripts/types/api and the modules' own source, with what the
 -- manual says of each name put above it, where an editor finds it for hovering.
 local native = require "native"
-local manual = require "generate.manual"
+local manual = require "commands.generate.manual"
 
 local DECLARATIONS = {
   "^%-%-%-@field ([%w_]+)",
