@@ -101,9 +101,9 @@ end
 ---@param parts Mesh[]
 ---@return fun(): Mesh[]
 local function copies_of(parts)
-  local copies = setmetatable({}, { __mode = "k" }) ---@type table
+  local copies = setmetatable({}, { __mode = "k" })
   return function()
-    local project = files.project or false
+    local project = files.project or copies -- with none, any key will do
     copies[project] = copies[project] or table.move(parts, 1, #parts, 1, {})
     return copies[project]
   end

@@ -89,7 +89,8 @@ static void add_at_corners(Mesh *mesh, const uint32_t *corners, int first, int s
 }
 
 bool make_unit(float v[3]) {
-    double x = v[0], y = v[1], z = v[2], length = sqrt(x * x + y * y + z * z); /* floats' squares may not fit */
+    double x = (double)v[0], y = (double)v[1], z = (double)v[2]; /* their squares may not fit a float */
+    double length = sqrt(x * x + y * y + z * z);
     if (!(length > 0)) return false;
     for (int k = 0; k < 3; k++) v[k] = (float)((double)v[k] / length);
     return true;

@@ -74,9 +74,11 @@ bool starts_declaration(const Parser *parser) {
 
 static int modifiers(Parser *parser) {
     int found = 0;
-    while (is_among(parser->cursor.at, MODIFIERS) && cursor_peek(&parser->cursor, 1)->kind == TOKEN_NAME) {
+    while (parser->cursor.at->kind == TOKEN_NAME && cursor_peek(&parser->cursor, 1)->kind == TOKEN_NAME) {
+        int which = word_index(MODIFIERS, parser->cursor.at->text);
+        if (which < 0) break;
         const Token *word = cursor_next(&parser->cursor);
-        found |= token_is(word, "inout") ? IS_IN | IS_OUT : 1 << word_index(MODIFIERS, word->text);
+        found |= token_is(word, "inout") ? IS_IN | IS_OUT : 1 << which;
         if (is_among(word, "nointerpolation noperspective"))
             import_notice(parser->import, word->origin, "'%s' is ignored: every value is interpolated with perspective",
                           word->text);

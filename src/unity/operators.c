@@ -122,7 +122,8 @@ static Expr *logic(Import *import, bool is_and, Type type, Expr *a, Expr *b) {
 Expr *expr_binary(Import *import, const char *op, Expr *a, Expr *b) {
     Type type = common_type(import, EXPRS(import, a, b));
     if (word_in("&& ||", op)) return logic(import, op[0] == '&', type, a, b);
-    if (word_in(COMPARISONS, op)) return comparison(import, word_index(COMPARISONS, op), type, a, b);
+    int which = word_index(COMPARISONS, op);
+    if (which >= 0) return comparison(import, which, type, a, b);
     if (op[1] && type.base != BASE_FLOAT) type.base = a->type.base; /* a shift has the sign of its left side */
     type.base = MAX(type.base, BASE_INT);
     a = expr_operand(import, a, type);
