@@ -29,6 +29,22 @@ it("the manual names every global", function()
   end
 end)
 
+it("every call that the manual's tables describe is in the API", function()
+  local known, count = { vertex = true, fragment = true, surface = true, lighting = true }, 0
+  for _, owner in ipairs { _G, require "moonlit.noise", require "moonlit.sdf", (require "moonlit.color") } do
+    for name, value in pairs(owner) do
+      known[name] = value
+    end
+  end
+  for cell in select(2, support.shell "cat doc/reference.md doc/scenes.md doc/testing.md"):gmatch "\n| (`[^|]*)|" do
+    for name, field in cell:gmatch "`([%a_][%w_]*)%.?([%w_]*)[({]" do
+      assert(known[name] and (field == "" or known[name][field]), cell .. "is not in the API")
+      count = count + 1
+    end
+  end
+  assert(count > 50)
+end)
+
 it("the example scenes are native", function()
   for path in select(2, support.shell "ls scripts/scenes/*.lua"):gmatch "%S+" do
     expect.native(Scene.load(support.root .. "/" .. path))

@@ -9,6 +9,8 @@
 #include "lift/guard.h"
 #include "lift/lift.h"
 
+#define EXACT_IN_FLOAT ((Range){-(1 << 24), 1 << 24})
+
 typedef struct Value Value;
 typedef struct Object Object;
 typedef struct Lifter Lifter;

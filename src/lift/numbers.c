@@ -2,7 +2,6 @@
 #include "lift/lifter.h"
 
 static const Range FLOORED = {INT32_MIN + 128, INT32_MAX - 127}; /* the floats that fit in 32 bits, but the least */
-static const Range EXACT_IN_FLOAT = {-(1 << 24), 1 << 24};
 
 Value *choose_number(Lifter *l, Guard test, Value *yes, Value *no) {
     if (test <= ALWAYS) return test ? yes : no;

@@ -139,7 +139,7 @@ static Value *take(Lifter *l, Outside *read) {
     if (now->kind == VALUE_NIL || now->kind == VALUE_STRING || check_of(l, read)->step >= STEP_LENGTH) return now;
     bool moves = read->live == LIVE_WORLD || (!l->freezes && (read->live || has_changed(l, read, now)));
     int64_t integer;
-    if (l->ir->is_verbatim && known_integer(now, &integer) && llabs(integer) > 1 << 24)
+    if (l->ir->is_verbatim && known_integer(now, &integer) && !range_within((Range){integer, integer}, EXACT_IN_FLOAT))
         return now; /* a float cannot hold it */
     return moves ? uniform_like(l, read, now) : now;
 }
