@@ -68,3 +68,14 @@ describe("random programs", function()
     expect.equal(judge.verdict "return function(x) return math.floor((x + 0.0) * 1e-9 + 1 - 1e-8) end", "differs")
   end)
 end)
+
+it("draws rightly with a helper whose debug information was stripped", function()
+  local function helper(x)
+    local scale = x * 2
+    local function scaled(n) return n * scale end
+    return scaled(3) + scale
+  end
+  local stripped = assert(load(string.dump(helper, true), "helper", "b"))
+  local image = support.screen(function(i) return stripped(i.pixel.x) end, { engine = "auto" })
+  expect.near(image:pixel(2, 0).r, helper(2.5))
+end)

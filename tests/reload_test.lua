@@ -54,6 +54,15 @@ describe("a watched file", function()
     folder.shows(8)
   end)
 
+  it("follows an environment that is given by its path", function()
+    local folder <close> = watching { ["m.lua"] = "return Scene { color_space = 'gamma', environment = 'sky.png' }" }
+    folder.complains "no file sky.png"
+    for _, grey in ipairs { 0.4, 0.8 } do
+      Image { width = 2, height = 1, texel = function() return grey end }:save(folder.path .. "/sky.png")
+      folder.shows(math.floor(grey * 255 + 0.5))
+    end
+  end)
+
   it("follows its modules and textures, and those that appear later", function()
     local folder <close> = watching {
       ["m.lua"] = "local level, map = require 'level', Texture 'map.png' " .. screen "level * tex2D(map, float2(0))",

@@ -356,3 +356,18 @@ describe("a limit", function()
     end
   end)
 end)
+
+for _, name in ipairs { "pixel", "returnedColor" } do
+  it("draws a colour that is given out as " .. name, function()
+    local folder <close> = support.folder {
+      ["s.shader"] = ([[Shader "s" { SubShader { Pass { CGPROGRAM
+#pragma vertex vert
+#pragma fragment frag
+float4 vert(float4 v : POSITION) : SV_POSITION { return UnityObjectToClipPos(v); }
+void frag(out float4 @ : SV_Target) { @ = float4(0.25, 0.5, 1, 1); }
+ENDCG } } }]]):gsub("@", name),
+    }
+    local image = render(Material.load(folder.path .. "/s.shader"), { width = 8, height = 8 })
+    expect.near(image:pixel(4, 4), float4(0.25, 0.5, 1, 1), 0.005)
+  end)
+end

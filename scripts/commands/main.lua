@@ -59,7 +59,7 @@ local COMMANDS = {
     name = "check",
     usage = "check FILE...",
     help = "fails on an error, or where a function would not run natively",
-    options = DRAWING,
+    options = "size time set preset mesh environment threads isa timeout heap trips trust",
     least = 1,
   },
   {

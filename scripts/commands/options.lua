@@ -64,17 +64,26 @@ end
 
 ---@type Option[]
 options.all = {
-  { name = "output", value = "OUT", help = "or -o: .png, .hdr, frames/%04d.png, .mp4, .gif, or - for raw RGBA8" },
+  {
+    name = "output",
+    value = "OUT",
+    help = "or -o; for render: .png, .hdr, frames/%04d.png, .mp4, .gif, or - for raw RGBA8",
+  },
   { name = "size", value = "WxH", read = size, help = "in pixels (1280x720)" },
   { name = "time", value = "SECONDS", read = number(-1e9, 1e9, false), help = "of the first frame (0)" },
   {
     name = "frames",
     value = "N",
     read = number(1, 1e9, true),
-    help = "how many to draw (1; 4 seconds for a video or a turntable)",
+    help = "how many to draw (1; 30 for bench; 4 seconds for a video or a turntable)",
   },
   { name = "fps", value = "N", read = number(0.001, 1e6, false), help = "frames for each second (60)" },
-  { name = "samples", value = "N", read = number(1, 4096, true), help = "for each pixel (4); 1 is its centre" },
+  {
+    name = "samples",
+    value = "N",
+    read = number(1, 4096, true),
+    help = "for each pixel (4; 1 for bench and probe); 1 is its centre",
+  },
   { name = "threads", value = "N", read = number(1, 256, true), help = "(all cores)" },
   {
     name = "set",

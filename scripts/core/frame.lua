@@ -9,7 +9,7 @@ local limits = require "core.limits"
 local scene = require "core.scene"
 local world = require "core.world"
 
-local frame = { place_of = drawing.place_of }
+local frame = {}
 
 local USUAL_FPS, MAX_REPLAY = 60, 1000000
 

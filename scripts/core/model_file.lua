@@ -75,14 +75,15 @@ local function material_of(model, part)
   local number, is_painted = part.material, part.value == 1
   local made = model.materials[files.project or false] or {}
   model.materials[files.project or false] = made
-  made[number] = made[number]
+  local key = 2 * number + (is_painted and 1 or 0)
+  made[key] = made[key]
     or model_material.new(
       model.properties[number] or {},
       paths.extension(model.path),
       is_painted,
       function(name) return find_picture(model, name) end
     )
-  return made[number]
+  return made[key]
 end
 
 --- assimp makes up names for what has none.

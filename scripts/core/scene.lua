@@ -67,7 +67,8 @@ function scene.is(value) return tags.is(value, "Scene") end
 ---@field post any[] tables and Buffers
 ---@field place Place?
 
-local PANORAMA = texture.from "white" -- a model for those that are given by name
+--- By project, a model for those that are given by name. It remembers them, so it must not outlive a reload.
+local panoramas = setmetatable({}, { __mode = "k" })
 
 ---@param check Checker
 ---@param panorama Texture|string|false|nil
@@ -76,7 +77,9 @@ local PANORAMA = texture.from "white" -- a model for those that are given by nam
 local function read_environment(check, panorama, linear)
   if not panorama then return nil end
   if type(panorama) == "string" then
-    panorama = texture.like(PANORAMA, panorama, errors.field_place(check.place, "environment"))
+    local project = files.project or panoramas
+    panoramas[project] = panoramas[project] or texture.from "white"
+    panorama = texture.like(panoramas[project], panorama, errors.field_place(check.place, "environment"))
   end
   if not texture.sources[panorama] then
     check:reject("environment", 'a panorama, such as Texture "sky.hdr"; a Buffer cannot be one')

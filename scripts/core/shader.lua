@@ -98,7 +98,7 @@ end
 ---@return string text
 local function find_shader(name, from)
   local function has_the_name(path)
-    local text = native.read_file(path) or ""
+    local text = as_utf8(native.read_file(path) or "")
     return text:match '%f[%w][Ss]hader%s*"([^"\n]*)"' == name
   end
   local path = search({ paths.folder(from), assets_folder(from) }, has_the_name)

@@ -2,6 +2,7 @@
 local native = require "native"
 local Stepper = require "debugging.stepper"
 local Story = require "debugging.story"
+local drawing = require "core.drawing"
 local errors = require "core.errors"
 local frame = require "core.frame"
 local material = require "core.material"
@@ -142,7 +143,7 @@ local function settle_first_nan(fragment)
     for _, vertex in ipairs(fragment.vertices) do
       fragment.first_nan = fragment.first_nan or vertex.first_nan
     end
-    fragment.first_nan = fragment.first_nan or location(frame.place_of { shaders = fragment.shaders })
+    fragment.first_nan = fragment.first_nan or location(drawing.place_of { shaders = fragment.shaders })
   end
   fragment.shaders = nil
 end

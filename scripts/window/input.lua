@@ -81,7 +81,7 @@ function Input:point(event)
   if event.name ~= "release" then return self:drag(event) end
   local region = self.held or {}
   self.held = nil
-  if region.release then region.release(event, self.is_click) end
+  if region.release then region.release(event) end
   if region.click and self.is_click and event.button == 1 then region.click(event) end
 end
 
@@ -100,7 +100,7 @@ function Input:type(event)
 end
 
 ---@param event Event
----@param unclaimed fun(event: Event) for keys and drops that no region takes
+---@param unclaimed fun(event: Event) for keys and drops
 function Input:dispatch(event, unclaimed)
   local target = self.ui:region_at(self.pointer, event.name)
   if event.x then

@@ -35,7 +35,7 @@ Studio.__index = Studio
 function Studio.open(path, given, input, tell)
   local stage = Stage.open(path, given)
   local self = setmetatable({ stage = stage, display = Display.new(stage, input), tell = tell }, Studio)
-  self.wipe, self.scroll, self.presets = 0.5, {}, presets.list(presets.stem(path))
+  self.wipe, self.scroll, self.presets = 0.5, {}, presets.list(self:stem())
   self.examiner = Examiner.new(stage, self.display)
   if given.against then self:compare_with(given.against) end
   return self

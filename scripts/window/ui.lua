@@ -12,10 +12,9 @@ local json = require "core.json"
 ---@field reach Box? the part that is not clipped away
 ---@field press (fun(event: Event))?
 ---@field drag (fun(event: Event, across: number, down: number))? also called for the press
----@field release (fun(event: Event, is_click: boolean))?
+---@field release (fun(event: Event))?
 ---@field click (fun(event: Event))?
 ---@field wheel (fun(notches: number))?
----@field drop (fun(path: string))?
 
 ---@class Ui: Box
 ---@field window Window

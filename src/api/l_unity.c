@@ -10,7 +10,7 @@ typedef struct {
     lua_State *L;
 } Host;
 
-static const Kind material_kind = {"translation"};
+static const Kind translation_kind = {"translation"};
 
 typedef struct {
     const Kind *kind;
@@ -75,8 +75,7 @@ static void push_material(lua_State *L, const UnityMaterial *material) {
 static int l_translate_unity(lua_State *L) {
     for (int k = PATH; k <= FIND_SHADER; k++) luaL_checktype(L, k, k <= BUILTINS ? LUA_TSTRING : LUA_TFUNCTION);
     lua_settop(L, FIND_SHADER);
-    Translation *translation = userdata_push(L, &material_kind, sizeof(Translation), 0);
-    translation->material = (UnityMaterial){0};
+    Translation *translation = userdata_push(L, &translation_kind, sizeof(Translation), 0);
     Host host = {{source_at(L, PATH, BUILTINS), find_include, find_shader}, L};
     host.host.builtins.path = "builtins.cginc";
     Error error;
@@ -87,7 +86,7 @@ static int l_translate_unity(lua_State *L) {
 }
 
 void open_unity(lua_State *L) {
-    userdata_define(L, &material_kind, (const luaL_Reg[]){{"__gc", l_release}, {0}}, 0);
+    userdata_define(L, &translation_kind, (const luaL_Reg[]){{"__gc", l_release}, {0}}, 0);
     lua_pop(L, 1);
     luaL_setfuncs(L, (const luaL_Reg[]){{"translate_unity", l_translate_unity}, {0}}, 0);
 }

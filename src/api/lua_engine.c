@@ -7,7 +7,7 @@
 
 enum { MAX_COMPARED_CALLS = 32, FAILED = 1 /* the status of a lane that raised */ };
 
-typedef enum { LANE_UNSTARTED, LANE_WAITING, LANE_DONE } Progress;
+typedef enum { UNSTARTED, WAITING, FINISHED } Progress;
 
 typedef struct {
     Item *item;
@@ -58,7 +58,7 @@ static void note_calls(lua_State *thread, Lane *lane) {
 static lua_State *thread_of(const Lane *lane) {
     Job *job = lane->item->job;
     lua_State **thread = &job->lanes[lane->index % 4];
-    if (!*thread || (lane->progress == LANE_UNSTARTED && lua_status(*thread) != LUA_OK)) {
+    if (!*thread || (lane->progress == UNSTARTED && lua_status(*thread) != LUA_OK)) {
         *thread = lua_newthread(job->L);
         lua_rawsetp(job->L, AT_ANCHORS, (void *)thread);
     }
@@ -83,8 +83,8 @@ static bool advance(Lane *lane) {
     Shading *shading = &job->runtime->shading;
     lua_State *thread = thread_of(lane);
     int32_t *status = &lane->call->status[lane->index];
-    int results, arguments = lane->progress == LANE_UNSTARTED ? push_start(lane, thread) : 0;
-    if (lane->progress == LANE_WAITING) *shading = lane->asked;
+    int results, arguments = lane->progress == UNSTARTED ? push_start(lane, thread) : 0;
+    if (lane->progress == WAITING) *shading = lane->asked;
     shading->lane = lane->kind == SHADER_FRAGMENT ? thread : NULL;
     shading->discarded = shading->wants_derivative = false;
     lua_State *before = watchdog_follow(thread);
@@ -92,9 +92,9 @@ static bool advance(Lane *lane) {
     watchdog_follow(before);
     shading->lane = NULL;
     if (shading->discarded) *status = LANE_HELPER;
-    lane->progress = outcome == LUA_YIELD && shading->wants_derivative ? LANE_WAITING : LANE_DONE;
-    if (lane->progress == LANE_WAITING) lane->asked = *shading, note_calls(thread, lane);
-    if (lane->progress == LANE_WAITING || outcome == LUA_OK) return true;
+    lane->progress = outcome == LUA_YIELD && shading->wants_derivative ? WAITING : FINISHED;
+    if (lane->progress == WAITING) lane->asked = *shading, note_calls(thread, lane);
+    if (lane->progress == WAITING || outcome == LUA_OK) return true;
     if (outcome == LUA_YIELD) lua_pushliteral(thread, "attempt to yield from outside a coroutine");
     if (watchdog_lane_overran()) watchdog_lane(true);
     if (*status != LANE_LIVE) return !watchdog_is_stopping(); /* a helper's error is nobody's */
@@ -124,10 +124,10 @@ static void differentiate(Lane quad[4], unsigned present, int lane, int step, do
 static unsigned meet(Lane quad[4]) {
     const Lane *first = NULL;
     for (int k = 0; k < 4; k++)
-        if (quad[k].progress == LANE_WAITING && (!first || compare_calls(&quad[k], first) < 0)) first = &quad[k];
+        if (quad[k].progress == WAITING && (!first || compare_calls(&quad[k], first) < 0)) first = &quad[k];
     unsigned present = 0;
     for (int k = 0; first && k < 4; k++) {
-        if (quad[k].progress == LANE_WAITING && compare_calls(&quad[k], first) == 0 &&
+        if (quad[k].progress == WAITING && compare_calls(&quad[k], first) == 0 &&
             quad[k].asked.call_mark == first->asked.call_mark && quad[k].asked.size == first->asked.size)
             present |= 1U << k;
     }
@@ -141,7 +141,7 @@ static unsigned meet(Lane quad[4]) {
 
 static bool any_live_waits(const Lane quad[4]) {
     for (int k = 0; k < 4; k++)
-        if (quad[k].progress == LANE_WAITING && quad[k].call->status[quad[k].index] == LANE_LIVE) return true;
+        if (quad[k].progress == WAITING && quad[k].call->status[quad[k].index] == LANE_LIVE) return true;
     return false;
 }
 
@@ -151,7 +151,7 @@ static void begin(Lane *lane, const KernelCall *call, ShaderKind kind, int index
     lane->call = call;
     lane->index = index;
     lane->found = NULL;
-    lane->progress = LANE_UNSTARTED;
+    lane->progress = UNSTARTED;
 }
 
 static bool shade_quad(const KernelCall *call, int first) {
@@ -161,7 +161,7 @@ static bool shade_quad(const KernelCall *call, int first) {
         if (call->status[first + k] == LANE_LIVE && !advance(&quad[k])) return false;
     while (any_live_waits(quad)) {
         for (int k = 0; k < 4; k++)
-            if (quad[k].progress == LANE_UNSTARTED && !advance(&quad[k])) return false;
+            if (quad[k].progress == UNSTARTED && !advance(&quad[k])) return false;
         unsigned present = meet(quad);
         for (int k = 0; k < 4; k++)
             if (present >> k & 1 && !advance(&quad[k])) return false;

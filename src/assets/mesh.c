@@ -12,8 +12,10 @@ enum { INDEX_PADDING = 64 };
 
 bool mesh_create(Mesh *mesh, int64_t vertex_count, int64_t triangle_count, Error *error) {
     *mesh = (Mesh){0};
-    if (triangle_count > MAX_TRIANGLES || vertex_count > 3 * (int64_t)MAX_TRIANGLES)
+    if (triangle_count > MAX_TRIANGLES)
         return fail(error, "a mesh of %" PRId64 " triangles is past the limit of 100 million", triangle_count);
+    if (vertex_count > 3 * (int64_t)MAX_TRIANGLES)
+        return fail(error, "a mesh of %" PRId64 " vertices is past the limit of 300 million", vertex_count);
     mesh->vertex_count = (int)vertex_count;
     mesh->triangle_count = (int)triangle_count;
     mesh->indices = calloc(3 * (size_t)triangle_count + INDEX_PADDING, sizeof(uint32_t));

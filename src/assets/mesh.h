@@ -12,7 +12,7 @@ typedef struct {
     bool owns[VERTEX_INPUTS];
     uint32_t *indices; /* from 0, followed by a vector's worth of zeros so that wide reads stay inside */
     float min[3], max[3];
-    bool is_closed; /* it has no open edge */
+    bool is_closed; /* it has no open edge, and faces outwards */
     bool is_slab;   /* it is flat, or a box, so no lit part of it lies in its own shadow */
 } Mesh;
 

@@ -55,6 +55,7 @@ static bool write_over(const char *path, const void *data, size_t size) {
     char aside[PATH_MAX + 32];
     const char *slash = strrchr(path, '/');
     snprintf(aside, sizeof aside, "%.*s.moonlit-%d.part", slash ? (int)(slash + 1 - path) : 0, path, (int)getpid());
+    unlink(aside); /* a killed run with the same process id may have left one */
     if (!write_new(aside, data, size)) return false;
     if (rename(aside, path) == 0) return true;
     int cause = errno;

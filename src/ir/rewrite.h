@@ -3,7 +3,7 @@
 
 #include "ir/ir.h"
 
-/* Gives a cheaper scalar with exactly the same value, if it knows one. A known operand of a commutative operation is
+/* Gives a cheaper scalar if it knows one; few change the last bit. A known operand of a commutative operation is
  * the second. */
 bool simplify(Op op, const Scalar in[3], Scalar *result);
 

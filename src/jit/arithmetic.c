@@ -23,7 +23,7 @@ static LLVMValueRef fused(const Emitter *e, LLVMValueRef *x, bool per_lane) {
     }
 #endif
     (void)per_lane;
-    return call_intrinsic(e, "llvm.fma", x, 3);
+    return call_llvm(e, "llvm.fma", x, 3);
 }
 
 static LLVMValueRef truncated(const Emitter *e, LLVMValueRef value, LLVMTypeRef type) {
@@ -33,17 +33,16 @@ static LLVMValueRef truncated(const Emitter *e, LLVMValueRef value, LLVMTypeRef 
 /* It is just what x86 does, but LLVM's own conversion leaves the result open. */
 static LLVMValueRef truncated_or_least(const Emitter *e, LLVMValueRef value, bool per_lane) {
     LLVMTypeRef type = shaped(e, e->i32, per_lane);
-    if (per_lane && e->isa == ISA_AVX2) return call_intrinsic(e, "llvm.x86.avx.cvtt.ps2dq.256", &value, 1);
+    if (per_lane && e->isa == ISA_AVX2) return call_llvm(e, "llvm.x86.avx.cvtt.ps2dq.256", &value, 1);
     if (per_lane && e->isa == ISA_AVX512) {
         LLVMValueRef all_lanes = LLVMConstAllOnes(LLVMInt16TypeInContext(e->context)),
                      usual_rounding = constant(e, e->i32, 4);
-        return call_intrinsic(e, "llvm.x86.avx512.mask.cvttps2dq.512",
-                              (LLVMValueRef[]){value, LLVMGetUndef(type), all_lanes, usual_rounding}, 4);
+        return call_llvm(e, "llvm.x86.avx512.mask.cvttps2dq.512",
+                         (LLVMValueRef[]){value, LLVMGetUndef(type), all_lanes, usual_rounding}, 4);
     }
     LLVMValueRef limit = LLVMConstReal(e->f32, 0x1p31);
-    LLVMValueRef fits =
-        compare_floats(e, LLVMRealOLT,
-                       (LLVMValueRef[]){call_intrinsic(e, "llvm.fabs", &value, 1), per_lane ? splat(e, limit) : limit});
+    LLVMValueRef fits = compare_floats(
+        e, LLVMRealOLT, (LLVMValueRef[]){call_llvm(e, "llvm.fabs", &value, 1), per_lane ? splat(e, limit) : limit});
     return choose(e, fits, truncated(e, value, type), constant(e, type, INT32_MIN));
 }
 
@@ -56,14 +55,14 @@ static LLVMValueRef on_floats(const Emitter *e, Op op, LLVMValueRef *x, Form for
     case OP_DIV: return LLVMBuildFDiv(b, x[0], x[1], "");
     case OP_FMA: return fused(e, x, form.per_lane);
     case OP_NEG: return LLVMBuildFNeg(b, x[0], "");
-    case OP_ABS: return call_intrinsic(e, "llvm.fabs", x, 1);
+    case OP_ABS: return call_llvm(e, "llvm.fabs", x, 1);
     case OP_MIN: return choose(e, compare_floats(e, LLVMRealOLT, x), x[0], x[1]);
     case OP_MAX: return choose(e, compare_floats(e, LLVMRealOGT, x), x[0], x[1]);
-    case OP_SQRT: return call_intrinsic(e, "llvm.sqrt", x, 1);
-    case OP_FLOOR: return call_intrinsic(e, "llvm.floor", x, 1);
-    case OP_CEIL: return call_intrinsic(e, "llvm.ceil", x, 1);
-    case OP_TRUNC: return call_intrinsic(e, "llvm.trunc", x, 1);
-    case OP_ROUND: return call_intrinsic(e, "llvm.rint", x, 1);
+    case OP_SQRT: return call_llvm(e, "llvm.sqrt", x, 1);
+    case OP_FLOOR: return call_llvm(e, "llvm.floor", x, 1);
+    case OP_CEIL: return call_llvm(e, "llvm.ceil", x, 1);
+    case OP_TRUNC: return call_llvm(e, "llvm.trunc", x, 1);
+    case OP_ROUND: return call_llvm(e, "llvm.rint", x, 1);
     case OP_TO_INT:
         return LLVMBuildTruncOrBitCast(b, truncated(e, x[0], shaped(e, e->i64, form.per_lane)),
                                        type_in(e, TYPE_INT, form), "");
@@ -84,7 +83,7 @@ static LLVMValueRef quotient_by_doubles(const Emitter *e, const LLVMValueRef *x,
                                        LLVMBuildCast(b, convert, x[1], doubles, ""), "");
     LLVMValueRef shifter = LLVMConstReal(e->f64, 0x1.8p52); /* adding it leaves a whole number in the low bits */
     if (per_lane) shifter = splat(e, shifter);
-    LLVMValueRef shifted = LLVMBuildFAdd(b, call_intrinsic(e, "llvm.floor", &ratio, 1), shifter, "");
+    LLVMValueRef shifted = LLVMBuildFAdd(b, call_llvm(e, "llvm.floor", &ratio, 1), shifter, "");
     return LLVMBuildSub(b, LLVMBuildBitCast(b, shifted, words, ""), LLVMBuildBitCast(b, shifter, words, ""), "");
 }
 

@@ -43,7 +43,7 @@ LLVMValueRef constant(const Emitter *e, LLVMTypeRef type, int64_t value) {
     return LLVMConstInt(type, (uint64_t)value & UINT64_MAX >> (64 - bits), false);
 }
 
-LLVMValueRef call_intrinsic(const Emitter *e, const char *name, LLVMValueRef *arguments, int count) {
+LLVMValueRef call_llvm(const Emitter *e, const char *name, LLVMValueRef *arguments, int count) {
     unsigned id = LLVMLookupIntrinsicID(name, strlen(name));
     LLVMTypeRef type = LLVMTypeOf(arguments[0]);
     LLVMValueRef function = LLVMGetIntrinsicDeclaration(e->module, id, &type, LLVMIntrinsicIsOverloaded(id) ? 1 : 0);

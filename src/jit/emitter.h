@@ -49,7 +49,7 @@ int strands_of(const Emitter *e, const Node *node);
 LLVMValueRef constant(const Emitter *e, LLVMTypeRef type, int64_t value); /* an integer, or a vector of them */
 LLVMValueRef splat(const Emitter *e, LLVMValueRef scalar);
 LLVMValueRef shuffle(const Emitter *e, LLVMValueRef a, LLVMValueRef b, const int *picks, int count);
-LLVMValueRef call_intrinsic(const Emitter *e, const char *name, LLVMValueRef *arguments, int count);
+LLVMValueRef call_llvm(const Emitter *e, const char *name, LLVMValueRef *arguments, int count);
 LLVMValueRef address_of(const Emitter *e, LLVMValueRef bytes, LLVMValueRef offset, LLVMTypeRef type);
 LLVMValueRef load_from(const Emitter *e, LLVMValueRef bytes, LLVMValueRef offset, LLVMTypeRef type);
 

@@ -36,8 +36,7 @@ LLVMValueRef emit_lookup(Emitter *e, const Node *node, Form form) {
     LLVMValueRef offset = constant(e, e->i64, e->program->table_slot[node->detail] * (int64_t)sizeof(Uniform));
     LLVMValueRef base = address_of(e, e->blocks[table->stage], offset, e->i8);
     LLVMValueRef index = operand(e, node->in[0], (Form){form.per_lane, false, form.strand});
-    index =
-        call_intrinsic(e, "llvm.umin", (LLVMValueRef[]){index, constant(e, LLVMTypeOf(index), table->count - 1)}, 2);
+    index = call_llvm(e, "llvm.umin", (LLVMValueRef[]){index, constant(e, LLVMTypeOf(index), table->count - 1)}, 2);
     LLVMTypeRef item = node->type == TYPE_FLOAT ? e->f32 : form.wide ? e->i64 : e->i32;
     LLVMValueRef value;
     if (!form.per_lane)

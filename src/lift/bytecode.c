@@ -250,6 +250,8 @@ Proto *bytecode_read(lua_State *L, int index, Arena *arena, Error *error) {
             read_function(&(Reader){bytes.at + sizeof header + sizeof(lua_Integer) + sizeof(lua_Number), arena}, "=?");
     else
         fail(error, "its bytecode is not Lua 5.4's");
+    /* Only the list of locals tells which registers are captured. */
+    if (proto && strcmp(proto->source, "=?") == 0) proto = NULL, fail(error, "its debug information was stripped");
     free(bytes.at);
     return proto;
 }

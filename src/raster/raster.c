@@ -131,8 +131,10 @@ static bool prepare_vertices(Raster *raster, const Frame *frame, Error *error) {
     work->shares = reserve(&raster->shares, ((size_t)frame->draw_count + 1) * sizeof(Share));
     if (!work->shares) return fail(error, "not enough memory for the frame's objects");
     Share total = share_out(frame, work->shares);
-    if (total.triangle > MAX_TRIANGLES || total.vertex > 3 * (int64_t)MAX_TRIANGLES)
+    if (total.triangle > MAX_TRIANGLES)
         return fail(error, "a frame of %lld triangles is past the limit of 100 million", (long long)total.triangle);
+    if (total.vertex > 3 * (int64_t)MAX_TRIANGLES)
+        return fail(error, "a frame of %lld vertices is past the limit of 300 million", (long long)total.vertex);
     work->positions = reserve(&raster->positions, (size_t)total.vertex * sizeof(Position));
     work->varyings = reserve(&raster->varyings, total.varyings * sizeof(float));
     bool ready = work->positions && work->varyings;

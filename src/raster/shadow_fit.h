@@ -22,7 +22,7 @@ typedef struct {
     bool casts, is_slab, is_coarse; /* the last, if it may fill the view with no vertex in it */
 } Extent;
 
-/* Of x and y in the light's space; but for a directional light they are first divided by the distance ahead. */
+/* Of x and y in the light's space. Unless it is directional, they are first divided by the distance ahead. */
 typedef struct {
     vec2 centre, half_size;
     float density; /* texels for each unit */

@@ -5,7 +5,7 @@
 #include "raster/raster.h"
 #include "raster/shadow_fit.h"
 
-/* The camera and the lights. Each light's views go into its map one above the other, `side` rows apart. */
+/* The camera and the lights. Each light's views go into its map one above the other, `shadow_pitch` rows apart. */
 typedef struct {
     Viewpoint eye;
     Shadow *shadows;

@@ -409,6 +409,7 @@ static void included_body(Parser *parser) {
     parser->function->problem = problem;
     parser->cursor.unread = parser->cursor.last;
     parser->hoisted = NULL;
+    parser->initialized = NULL;
     parser->loops = parser->switches = 0;
     while (parser->scope > 1) scope_close(parser);
 }

@@ -121,6 +121,7 @@ static void write_role(Material *m, Page *page, const PlannedPass *pass) {
     if (surface->ignores_shadows) page_line(page, "ignores_shadows = true,");
     if (pass->role != ROLE_SHADOW) return write_state(&m->module, page, m->shader, pass->source->block, surface->blend);
     if (block_says(pass->source->block, "Cull", "Off")) page_line(page, "cull = \"off\",");
+    if (block_says(pass->source->block, "Cull", "Front")) page_line(page, "cull = \"front\",");
     page_line(page, "color_mask = \"\",");
     page_line(page, "depth_write = false,");
 }

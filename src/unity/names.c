@@ -4,7 +4,7 @@
 enum { MAX_TOP_LEVEL_LOCALS = 180 }; /* Lua allows a function 200 */
 
 static const char GLOBALS[] = "p unity hlsl more world math select require Material Color Range Choice Texture discard "
-                              "tex2D float2 float3 float4 float2x2 float3x3 float4x4";
+                              "tex2D tex2Dgrad float2 float3 float4 float2x2 float3x3 float4x4";
 
 static bool is_among(Import *import, Strings names, const char *name) {
     import->work += names.count;

@@ -158,6 +158,8 @@ static void glue_fragment(Glue *glue, const Varyings *varyings) {
     Import *import = glue->import;
     const Function *fragment = entry_point(glue, "fragment");
     Leaves outputs = outputs_of(glue, fragment);
+    EACH (output, outputs)
+        if (word_in("i pixel", output->path)) output->path = "inputs"; /* as fragment_argument names it */
     const Leaf *color = color_among(glue, outputs);
     Strings arguments = {0};
     glue_say(glue, "float4 fragment(%s i, unity_Pixel pixel) {", varyings->type);
@@ -165,7 +167,7 @@ static void glue_fragment(Glue *glue, const Varyings *varyings) {
         APPEND(import, arguments, fragment_argument(&(Fragment){glue, fragment, varyings}, *parameter));
     const char *call = text_of(import, "%s(%s)", fragment->name, text_join(import, arguments, ", "));
     const char *value = color ? color->path : "0";
-    if (text_starts(value, RESULT))
+    if (text_starts(value, RESULT) && strcspn(value, ".") == strlen(RESULT))
         value = text_of(import, "%s%s", call, value + strlen(RESULT));
     else
         glue_say(glue, "%s;", call);
