@@ -110,7 +110,7 @@ end
 
 --- Reads --only.
 ---@param text string a local's or a function's name, a line, or lines as in 10-20; lines may follow FILE:
----@return fun(step: Step): boolean
+---@return fun(step: TraceStep): boolean
 local function filter_of(text)
   local file, lines = text:match "^(.+):([%d-]+)$"
   local first, last = (lines or text):match "^(%d+)%-?(%d*)$"

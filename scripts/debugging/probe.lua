@@ -2,12 +2,11 @@
 local native = require "native"
 local Stepper = require "debugging.stepper"
 local Trace = require "debugging.trace"
-local drawing = require "render.drawing"
 local errors = require "errors.messages"
 local frame = require "render.frame"
 local material = require "scene.material"
-local sandbox = require "project.sandbox"
-local world = require "shader.world"
+local reports = require "render.reports"
+local world = require("shader.world").world
 
 local probe = {}
 
@@ -100,30 +99,31 @@ end
 ---@param inputs table
 ---@return table
 local function as_the_shader_sees(inputs)
-  inputs.screen_uv = inputs.screen_uv or (floor(inputs.pixel) + 0.5) / world.frame.resolution
-  inputs.uv = inputs.uv or inputs.pixel / world.frame.resolution
+  inputs.screen_uv = inputs.screen_uv or (floor(inputs.pixel) + 0.5) / world.resolution
+  inputs.uv = inputs.uv or inputs.pixel / world.resolution
   return inputs["(unity)"] or inputs
 end
 
+---@param project Project
 ---@param fragments Fragment[] filled in as the frame is drawn
 ---@param x integer
 ---@param y integer
 ---@return ProbeRequest
-local function request_for(fragments, x, y)
+local function request_for(project, fragments, x, y)
   local listeners = { x = x, y = y }
   local trace ---@type Trace
   local stepper ---@type Stepper
   local function begin(facts)
     trace = Trace.new(facts)
     stepper, listeners.point = Stepper.new(trace), point_listener(trace)
-    sandbox.listener = function(text)
+    project.listener = function(text)
       if coroutine.running() == stepper.thread and not stepper.quiet_calls then trace:print(text) end
     end
     return trace
   end
   function listeners.fragment(report, facts)
-    facts.material, facts.vertices = (location(material.places[report.pass.material]) or {}).file, {}
-    facts.place = drawing.place_of(report)
+    facts.material = (location(material.places[report.pass.description.source]) or {}).file
+    facts.pass, facts.place, facts.vertices = report.pass.number, reports.place_of(report), {}
     facts.inputs = as_the_shader_sees(facts.inputs)
     fragments[#fragments + 1] = begin(facts) --[[@as Fragment]]
   end
@@ -133,7 +133,7 @@ local function request_for(fragments, x, y)
   function listeners.vertex(facts) table.insert(fragments[#fragments].vertices, begin(facts)) end
   function listeners.event(event, level) return stepper:event(event, level) end
   function listeners.finish(origin, outputs)
-    trace.first_nan, sandbox.listener = location(origin or stepper.origin), nil
+    trace.first_nan, project.listener = location(origin or stepper.origin), nil
     if trace.index then
       trace.clip_pos = outputs
     elseif trace.result then
@@ -167,10 +167,11 @@ end
 ---@return Probe
 function probe.pixel(shown, size, options, x, y, is_brief)
   local image, fragments = native.new_image(size.width, size.height, true), {}
-  local changes = { probe = request_for(fragments, x, y), fast = false, finds_non_finite = false }
+  local project = assert(options.project)
+  local changes = { probe = request_for(project, fragments, x, y), fast = false, finds_non_finite = false }
   changes.view = not is_brief and TRACED
   local drawn, problem = pcall(frame.draw, shown, image, frame.with(options, changes))
-  sandbox.listener = nil
+  project.listener = nil
   if not drawn and #fragments == 0 then error(problem, 0) end
   local answer =
     { x = x, y = y, fragments = fragments, inputs = {}, steps = {}, prints = {}, error = not drawn and problem or nil }
@@ -207,7 +208,7 @@ function probe.pixel(shown, size, options, x, y, is_brief)
   return answer
 end
 
---- For render.explain_non_finite.
+--- For a project's `explain_non_finite`.
 ---@param shown Scene
 ---@param image Image
 ---@param options FrameOptions

@@ -1,9 +1,9 @@
 -- What each line of source costs. Frames are drawn on one thread with their usual kernels, while a timer notes where
 -- the processor is; src/render/profile.c turns those places into lines.
 local native = require "native"
-local drawing = require "render.drawing"
 local errors = require "errors.messages"
 local limits = require "host.limits"
+local reports = require "render.reports"
 
 ---@type View
 local PROFILED = {
@@ -55,7 +55,7 @@ end
 --- A function in the Lua engine counts as the line that keeps it from being compiled.
 ---@param report Report
 ---@param count integer
-function Profile:add_lua(report, count) self:add_native({ drawing.place_of(report) }, count) end
+function Profile:add_lua(report, count) self:add_native({ reports.place_of(report) }, count) end
 
 --- Draws one more frame, and counts it unless it is the first, which compiles.
 ---@param draw fun(changes: FrameOptions): Findings

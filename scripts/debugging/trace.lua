@@ -5,7 +5,7 @@ local FOLD_FROM, KEPT_FIRST, MAX_PRINTS = 8, 3, 1000
 local MAX_KEPT = 100000 -- After this many steps, a long series keeps only its latest run.
 local MAX_DEPTH = 200 -- Deeper calls count as part of their caller.
 
----@class Step
+---@class TraceStep
 ---@field file string
 ---@field line integer
 ---@field name string what a function returns is "return", and then "return #2"
@@ -31,18 +31,18 @@ local MAX_DEPTH = 200 -- Deeper calls count as part of their caller.
 
 --- One call, or one trip.
 ---@class Run
----@field [integer] Step|Series
+---@field [integer] TraceStep|Series
 ---@field series Series? the whole shader has none
 ---@field number integer in its series
 ---@field depth integer
 ---@field by_key table<string, Series>
----@field results Step[] what a call returned
+---@field results TraceStep[] what a call returned
 
 ---@class Trace
 ---@field inputs table
 ---@field inputs_name string? where it is not the usual `i` or `v`
 ---@field root Run
----@field steps Step[] once it is finished: in order, with long series folded
+---@field steps TraceStep[] once it is finished: in order, with long series folded
 ---@field prints string[]
 ---@field index integer? of a vertex, with
 ---@field clip_pos float4?
@@ -217,7 +217,7 @@ end
 
 ---@param run Run
 ---@param is_whole boolean
----@param steps Step[]
+---@param steps TraceStep[]
 local function gather(run, is_whole, steps)
   for _, item in ipairs(run) do
     if item.order then table.insert(steps, item) end
@@ -230,8 +230,8 @@ end
 
 --- Gives the steps in order: those that are wanted, from every run; or all those of a long series' first and last runs.
 ---@param root Run
----@param is_wanted (fun(step: Step): boolean)?
----@return Step[]
+---@param is_wanted (fun(step: TraceStep): boolean)?
+---@return TraceStep[]
 function Trace.steps_of(root, is_wanted)
   local all, steps, last = {}, {}, 0
   gather(root, is_wanted ~= nil, all)

@@ -8,7 +8,6 @@ local reserved = require "export.reserved"
 local spellings = require "export.spellings"
 local state = require "scene.state"
 local texture = require "scene.texture"
-local world = require "shader.world"
 
 local paragraphs = Source.paragraphs
 
@@ -210,7 +209,7 @@ end
 ---@param code string
 ---@return string[]
 local function defaults(file, code)
-  local subject, lines, now = file.subject, { "local defaults = {" }, world.frame
+  local subject, lines, now = file.subject, { "local defaults = {" }, file.subject:world()
   local focus = notes.numbers(now.projection[2].y) .. " * love.graphics.getHeight() / love.graphics.getWidth()"
   for _, row in ipairs {
     { "model", literal(float4x4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1)) },

@@ -1,8 +1,9 @@
 -- A material that is being exported: its passes as listings, and what their uniforms and inputs stand for.
 local native = require "native"
 local Comments = require "export.comments"
+local Description = require "render.description"
+local Renderer = require "render.renderer"
 local color = require "shader.color"
-local describe = require "render.describe"
 local errors = require "errors.messages"
 local frame = require "render.frame"
 local lamps = require "export.lamps"
@@ -14,7 +15,6 @@ local refusal = require "export.refusal"
 local scene = require "scene.scene"
 local shading = require "export.shading"
 local support = require "shader.stand_ins"
-local targets = require "render.targets"
 local texture = require "scene.texture"
 local world = require "shader.world"
 
@@ -37,6 +37,7 @@ local TRIAL_SIDE = 32
 ---@field setting Setting
 ---@field outlines boolean
 ---@field values table<string, any>
+---@field description Description
 ---@field states State[]
 ---@field programs Program[]
 ---@field uniforms Uniform[] the properties, and then the others as they are met
@@ -102,9 +103,9 @@ function Subject.new(path, used, job, outlines)
     Subject
   )
   self.outlines = outlines
-  local description, programs = describe.material(used, nil, self.values)
-  local queues, caster = native.settle_material(description)
-  self.states, self.programs = description.states, programs
+  self.description = Description.new(used, self.values)
+  local programs, queues, caster = self.description.programs, self.description:settle()
+  self.states, self.programs = self.description.states, programs
   for number, pass in ipairs(self.states) do
     pass.queue, pass.is_caster = queues[number], number == caster
     if programs[number].given.precision == "double" then
@@ -173,7 +174,7 @@ function Subject:uniform_of(read)
     if step.owner == self.values then
       return self:uniform("property " .. name, { name = name, kind = "property", value = read.value })
     end
-    if step.owner == world.frame or step.owner == native.object then
+    if step.owner == support.frame or step.owner == support.object then
       return self:uniform("world " .. name, { name = name, kind = "world", value = read.value })
     end
     if type(step.owner) == "function" then break end
@@ -203,6 +204,12 @@ function Subject:default(uniform)
   return self.setting.linear and native.is_color(value) and color.decoded(value) or value
 end
 
+--- Gives the values of `world` in its preview, but for the environment.
+---@return table<string, any>
+function Subject:world()
+  return frame.world(setmetatable({ panorama = false }, { __index = self.setting }), float2(1280, 720), {})
+end
+
 ---@class ListOptions
 ---@field in_hand Lamp? as world.light; by default the main one
 ---@field environment boolean? whether there is one; by default, as in the preview
@@ -220,13 +227,15 @@ end
 function Subject:list(number, list, options)
   options = options or {}
   local program, panorama = self.programs[number], self.setting.panorama
-  frame.fill_world(setmetatable({ panorama = false }, { __index = self.setting }), float2(1280, 720), {})
   if options.environment ~= nil then panorama = options.environment and (panorama or texture.from "black") or nil end
-  world.frame.lights, world.frame.environment = list, panorama and shading.environment(panorama)
-  world.place(options.in_hand and lights.copy(options.in_hand) or lights.copy_of_main(list), targets.BLANK)
+  local values = self:world()
+  values.lights, values.environment = list, panorama and shading.environment(panorama)
+  values.light = options.in_hand and lights.copy(options.in_hand) or lights.copy_of_main(list)
+  values.screen, values.depth = Renderer.BLANK.screen, Renderer.BLANK.depth
+  world.show(values)
   local function wrap(vertex) return { vertex = vertex, fragment = shading.lit(program.given, options.is_added) } end
   local view = program.given.surface and { key = options.is_added and "export added" or "export", wrap = wrap }
-  local shaders = describe.pass(self.material, program, view)
+  local shaders = self.description:pass(number, view)
   local vertex, fragment, reason =
     native.list_pass(shaders, self.values, material.choices(self.material), support, self.setting.linear, self.outlines)
   if vertex and fragment then return { vertex = vertex, fragment = fragment } end

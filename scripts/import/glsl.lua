@@ -12,7 +12,7 @@ local INCLUDES = { "glsl", "frag", "fs", "vert", "vs" }
 ---@alias LuaFields { name: string, lua: string }[]
 
 --- src/import/toy/toy.h says what these mean.
----@class PassSource
+---@class GlslPass
 ---@field name string?
 ---@field declarations string
 ---@field common_path string?
@@ -26,11 +26,11 @@ local INCLUDES = { "glsl", "frag", "fs", "vert", "vs" }
 ---@field kind "fragment"|"shadertoy"|"brdf"
 ---@field title string
 ---@field notices string[]?
----@field [integer] PassSource
+---@field [integer] GlslPass
 
 ---@param path string
 ---@param code string
----@return PassSource
+---@return GlslPass
 function glsl.pass(path, code)
   return { declarations = "", path = path, code = code, properties = {}, channels = {} }
 end

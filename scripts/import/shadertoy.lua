@@ -75,7 +75,7 @@ local function tabs_of(path, shader)
 end
 
 --- Adds the pass of a tab, and those of the buffers that it reads. A buffer that nothing leads to is left out.
----@param passes table<string, PassSource>
+---@param passes table<string, GlslPass>
 ---@param tabs table<string, Tab>
 ---@param tab Tab
 ---@param lacks Lacks

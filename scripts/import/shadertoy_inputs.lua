@@ -126,7 +126,7 @@ local function texture_of(input, picture, options, lacks)
 end
 
 --- Adds an input to a pass, and gives the name of the buffer that it reads, if any.
----@param pass PassSource
+---@param pass GlslPass
 ---@param name string of its uniform
 ---@param input table
 ---@param lacks Lacks
@@ -156,7 +156,7 @@ end
 
 ---@param tab Tab
 ---@param lacks Lacks
----@return PassSource
+---@return GlslPass
 ---@return string[] buffers that it reads
 function inputs.pass_of(tab, lacks)
   local pass, by_channel, buffers = glsl.pass(tab.path, tab.code), {}, {}

@@ -5,7 +5,7 @@ local to_linear = require("moonlit.color").to_linear
 local shadertoy = {}
 
 --- How a pass reads one of its textures, which is the property of the same name unless this names another source.
----@class Channel
+---@class InputChannel
 ---@field buffer string? the name of one
 ---@field keyboard boolean?
 ---@field shape "cube"|"volume"|nil
@@ -18,7 +18,7 @@ local shadertoy = {}
 ---@field name string? of a buffer
 ---@field discards boolean? so that a buffer must keep what it had
 ---@field properties table<string, any>?
----@field channels table<string, Channel>?
+---@field channels table<string, InputChannel>?
 ---@field fragment fun(pixel: float2, p: table): float4
 
 ---@class Toy: ToyPass
@@ -61,7 +61,7 @@ local function buffer_samplers(pass, buffers)
   return samplers
 end
 
----@param channel Channel
+---@param channel InputChannel
 ---@param name string
 ---@param p table
 ---@return Sampler
@@ -76,7 +76,7 @@ local function other_sampler(channel, name, p)
 end
 
 ---@param sampler Sampler|Texture
----@param channel Channel?
+---@param channel InputChannel?
 ---@return float3
 local function resolution_of(sampler, channel)
   local shape = channel and channel.shape

@@ -50,15 +50,6 @@ local function class(name, construct, functions)
   })
 end
 
----@param project Project
----@param source string|table|Image
----@param options table?
----@return Texture
-local function new_texture(project, source, options)
-  if type(source) == "table" and source[1] == nil then return texture.computed(source, render.texels) end
-  return texture.from(source, options, nil, project)
-end
-
 ---@param globals table
 ---@param project Project
 function api.install(globals, project)
@@ -76,7 +67,12 @@ function api.install(globals, project)
   local function giving_image(f)
     return function(...) return image.give(project, f(...)) end
   end
-  globals.Texture, globals.Buffer = entry("Texture", bound(new_texture)), entry("Buffer", bound(buffers.new))
+  local texels = bound(render.texels)
+  local function new_texture(source, options)
+    if type(source) == "table" and source[1] == nil then return texture.computed(source, texels) end
+    return texture.from(source, options, nil, project)
+  end
+  globals.Texture, globals.Buffer = entry("Texture", new_texture), entry("Buffer", bound(buffers.new))
   globals.render = entry("render", giving_image(bound(render.render)))
   globals.Material = class(
     "Material",
@@ -93,7 +89,7 @@ function api.install(globals, project)
   globals.Light = class("Light", nil, lights.constructors)
   globals.Image = class(
     "Image",
-    giving_image(function(spec) return texture.texels(spec, IMAGE_FIELDS, render.texels) end),
+    giving_image(function(spec) return texture.texels(spec, IMAGE_FIELDS, texels) end),
     { load = giving_image(function(path) return image.load(project, path) end) }
   )
   globals.kernel_counts = native.kernel_counts

@@ -1,6 +1,7 @@
 -- A file that is kept up to date. What is new is built aside and takes over only once it has drawn a picture.
 local native = require "native"
 local Project = require "project.project"
+local Renderer = require "render.renderer"
 local explain = require "errors.explain"
 local limits = require "host.limits"
 local paths = require "host.paths"
@@ -17,6 +18,7 @@ local SLOW_LOAD_SECONDS = 0.02 -- a scene that loads faster is simply run again
 ---@field path string
 ---@field given CommandLine
 ---@field accept Accept
+---@field renderer Renderer that all its projects share
 ---@field project Project? of the last good load
 ---@field subject Material|Scene|nil
 ---@field watch Watch of the last attempt
@@ -34,6 +36,7 @@ Live.__index = Live
 ---@return Live
 function Live.new(path, given, accept)
   local self = setmetatable({ path = path, given = given, accept = accept, load_seconds = 0, unchanged_at = 0 }, Live)
+  self.renderer = Renderer.new()
   self:load()
   self.failed_at = self.problem and -math.huge
   return self
@@ -51,7 +54,7 @@ function Live:attempt(f)
 end
 
 function Live:load()
-  local project, start = Project.new(self.path, self.given), native.clock()
+  local project, start = Project.new(self.path, self.given, self.renderer), native.clock()
   project.keeps_loads, self.watch = true, project.watch
   self:attempt(function()
     local subject = project:open()

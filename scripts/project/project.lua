@@ -1,5 +1,6 @@
 -- One opened file with all that it loads: its globals, its modules, and the files that it depends on.
 local native = require "native"
+local Renderer = require "render.renderer"
 local api = require "project.api"
 local confine = require "host.confine"
 local errors = require "errors.messages"
@@ -35,6 +36,9 @@ local MAX_NESTED_LOADS = 60
 ---@field given CommandLine
 ---@field trusted boolean
 ---@field globals table
+---@field renderer Renderer
+---@field listener (fun(text: string))? hears what a shader prints, which is otherwise dropped; the probe sets it
+---@field explain_non_finite (fun(shown: Scene, image: Image, options: FrameOptions, pixel: integer): string)? in a test
 ---@field watch Watch
 ---@field files table<string, true> that the opened file itself depends on, rather than a material that it loads
 ---@field loads Load[]
@@ -52,13 +56,14 @@ Project.__index = Project
 
 ---@param path string
 ---@param given CommandLine
+---@param renderer Renderer? that of the project before it, on a reload
 ---@return Project
-function Project.new(path, given)
+function Project.new(path, given, renderer)
   local self = setmetatable({
     path = path,
     given = given,
     trusted = given.trust or false,
-    globals = sandbox.new(given.trust or false),
+    renderer = renderer or Renderer.new(),
     watch = watch.new(),
     files = {},
     loads = {},
@@ -67,6 +72,7 @@ function Project.new(path, given)
     models = setmetatable({}, { __mode = "k" }),
     buffer_counts = {},
   }, Project)
+  self.globals = sandbox.new(self, self.trusted)
   self.material_methods = { shade = function(...) return shade.material(self, ...) end }
   self.readers = { self.files }
   api.install(self.globals, self)
@@ -184,7 +190,7 @@ function Project:require(name)
   local text = ours and native.read_file(("%s/scripts/moonlit/%s.lua"):format(native.root, (ours:gsub("%.", "/"))))
   if name == "moonlit" then return self.globals end
   if not text and not package.preload[name] then return self:require_file(name) end
-  local globals = world.constant(sandbox.new(false)) -- The script's own globals do not touch these.
+  local globals = world.constant(sandbox.new(self, false)) -- The script's own globals do not touch these.
   api.install(globals, self)
   local preloaded = package.preload[name]
   local chunk = preloaded or assert(load(text or "", "=moonlit:" .. ours, "t", globals))

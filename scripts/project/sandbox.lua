@@ -71,19 +71,21 @@ setmetatable(string, string_extras)
 ---@param globals table
 function sandbox.enter(globals) string_extras.__index = globals.string end
 
---- Speaks in a shader only for a probed pixel.
----@type (fun(text: string))?
-sandbox.listener = nil
-
----@param ... any
-local function quiet_print(...)
-  if not native.in_shader() then return print(...) end
-  if not sandbox.listener then return end
-  local words = table.pack(...)
-  for k = 1, words.n do
-    words[k] = tostring(words[k])
+--- Gives a `print` that speaks in a shader only to the project's listener.
+---@param project Project
+---@return function
+local function quiet_print(project)
+  local function quiet(...)
+    if not native.in_shader() then return print(...) end
+    if not project.listener then return end
+    local words = table.pack(...)
+    for k = 1, words.n do
+      words[k] = tostring(words[k])
+    end
+    project.listener(table.concat(words, "\t"))
   end
-  sandbox.listener(table.concat(words, "\t"))
+  support.stand_ins[quiet] = "print"
+  return quiet
 end
 
 -- A handler runs with the watchdog's hook off, so it is skipped once the watchdog is stopping the script.
@@ -115,8 +117,7 @@ local function wrap(f)
 end
 
 local stand_ins = support.stand_ins
-stand_ins[quiet_print], stand_ins[stoppable_xpcall], stand_ins[set_metatable_without_finalizer] =
-  "print", stand_ins[xpcall], "setmetatable"
+stand_ins[stoppable_xpcall], stand_ins[set_metatable_without_finalizer] = stand_ins[xpcall], "setmetatable"
 for _, f in ipairs { resume, close, wrap } do
   stand_ins[f] = stand_ins[coroutine.resume]
 end
@@ -166,13 +167,14 @@ local function loader(globals, trusted)
   end
 end
 
+---@param project Project
 ---@param trusted boolean
 ---@return table globals
-function sandbox.new(trusted)
+function sandbox.new(project, trusted)
   local globals = {
     pairs = standard.pairs,
     ipairs = standard.ipairs,
-    print = quiet_print,
+    print = quiet_print(project),
     string = copy(string),
     table = copy(table),
     math = copy(math),

@@ -1,57 +1,86 @@
--- Makes a draw list of some objects, by one walk over them.
+-- A draw list is what one walk over some objects found. Each step of a frame that shows those objects binds it anew.
+-- src/render/draw_list.c holds its instances, and calls the methods here.
 local native = require "native"
+local Description = require "render.description"
 local Walk = require "scene.walk"
-local describe = require "render.describe"
 local limits = require "host.limits"
 local material = require "scene.material"
+local parts = require "render.parts"
+local support = require "shader.stand_ins"
+
+---@class DrawList: Walk
+---@field instances Instances
+---@field last_number integer that of its last object
+---@field owner table whose objects they are; it is the same from frame to frame
+---@field described table<Material, userdata> the renderer's
+---@field project Project finds the pictures that properties name
+---@field forced (fun(used: Material): table?)? gives the command line's values
+---@field eye float3
+---@field forward float3
+---@field relit table for render/parts.lua
+---@field inputs table<Buffer, true> the buffers that it is known to read
+---@field readers table<Description, true> its materials that are known to read the screen or its depth
+local DrawList = setmetatable({ parts = parts.objects }, Walk)
+DrawList.__index = DrawList
 
 --- For an object that has no material.
-local PLAIN = material.new { surface = material.grey }
+DrawList.plain = material.new { surface = material.grey }
 
---- Descriptions, by a view's key and then by material.
----@type table<string, table<Material, userdata>>
-local described = {}
-
----@param request ListRequest
----@param path integer[]
 ---@param used any
 ---@param ... table<string, any>? the layers of an object's properties, where render state follows them
 ---@return Description
-local function describe_for(request, path, used, ...)
-  if not material.is(used) then request:reject(path, "material", used, "a Material, or one from Material.load") end
-  local view, changes = request.view, {}
-  if view and not view.has_backdrop and request.backdrop and used == request.backdrop.material then view = nil end
+function DrawList:describe(used, ...)
+  if not material.is(used) then self:reject("material", used, "a Material, or one from Material.load") end
+  local changes = {}
   for k = 1, select("#", ...) do
     for name, value in pairs(select(k, ...) or {}) do
-      changes[name] = request:coerce(used, name, value)
+      changes[name] = material.coerce(self.project, used, name, value, self.place)
     end
   end
-  return (describe.material(used, view, material.values(used, changes)))
+  return Description.new(used, material.values(used, changes))
 end
 
---- A draw list, and what a frame knows of it.
----@class Drawable
----@field list DrawList
----@field request ListRequest
----@field last_number integer that of its last object
----@field owner table whose objects they are; it is the same from frame to frame
----@field inputs table<Buffer, true> the buffers that it is known to read
+---@param description Description
+---@param name any
+---@param value any
+---@return any
+function DrawList:coerce(description, name, value)
+  return material.coerce(self.project, description.source, name, value, self.place)
+end
 
+--- Gives what its passes are known to read of `world.screen` and `world.depth`: in all, and by queue.
+---@return ScreenReads
+---@return table<integer, ScreenReads>
+function DrawList:screen_reads()
+  local all, by_queue = {}, {}
+  for description in pairs(self.readers) do
+    for k, queue in ipairs((description:settle())) do
+      for name in pairs(description.programs[k].reads) do
+        by_queue[queue] = by_queue[queue] or {}
+        all[name], by_queue[queue][name] = true, true
+      end
+    end
+  end
+  return all, by_queue
+end
+
+--- Walks some objects.
 ---@param context FrameContext
 ---@param owner table
----@param fields table of a Walk, and perhaps a `view`
----@return Drawable
-return function(context, owner, fields)
-  local request, eye = Walk.new(fields) --[[@as ListRequest]], context.setting.camera
-  request.view = context.options.profile and context.options.profile.view or request.view
-  local key = request.view and request.view.key or ""
-  described[key] = described[key] or setmetatable({}, { __mode = "k" })
-  request.described, request.describe, request.plain = described[key], describe_for, PLAIN
-  request.forced, request.place = context.options.properties, request.place or context.setting.place
-  request.project = context.options.project
-  request.eye, request.forward = eye.position, normalize(eye.target - eye.position)
-  local drawable = { request = request, owner = owner, inputs = {} }
-  limits.run(nil, function() drawable.list, drawable.last_number = native.draw_list(request) end)
-  table.insert(context.lists, drawable.list)
-  return drawable
+---@param fields table of a Walk
+---@return DrawList
+function DrawList.new(context, owner, fields)
+  local self, options, eye = setmetatable(fields, DrawList), context.options, context.setting.camera
+  self.owner, self.inputs, self.readers, self.relit = owner, context.history:known_inputs(owner), {}, {}
+  self.project, self.forced, self.described = options.project, options.properties, context.renderer.described
+  self.place = self.place or context.setting.place
+  self.eye, self.forward = eye.position, normalize(eye.target - eye.position)
+  local function walk()
+    self.instances, self.last_number = native.new_list(self, support)
+  end
+  limits.run(nil, native.shade, { is_shader = true }, walk)
+  table.insert(context.lists, self)
+  return self
 end
+
+return DrawList

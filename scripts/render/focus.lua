@@ -1,32 +1,15 @@
 -- Makes a buffer, or an entry of `post`, the picture. It is drawn once more, aside and with the frame's view and probe,
 -- so that neither changes what the frame keeps. That is then stretched over the picture.
-local native = require "native"
-local draw_list = require "render.draw_list"
-local drawing = require "render.drawing"
+local DrawList = require "render.draw_list"
+local Renderer = require "render.renderer"
 local material = require "scene.material"
-local texture = require "scene.texture"
 
-local TARGET = native.new_target "color"
-local ASIDE = texture.of_target(TARGET, "clamp", "point", true)
-local STRETCH = {
-  material = material.new { screen = true, fragment = function(i) return tex2D(ASIDE, i.screen_uv).rgb end },
+local ASIDE = "(aside)" -- No property that --set names can have this name.
+local STRETCH = material.new {
+  screen = true,
+  properties = { [ASIDE] = Renderer.BLANK.screen },
+  fragment = function(i, p) return tex2D(p[ASIDE], i.screen_uv).rgb end,
 }
-
---- Gives the step that draws another's list again, with a view.
----@param step Step
----@param options FrameOptions
----@return Step
-local function aside_of(step, options)
-  local request, fields = step.drawable.request, { view = options.view or nil }
-  for _, name in ipairs { "objects", "backdrop", "first_number", "name", "place", "dress" } do
-    fields[name] = request[name]
-  end
-  local drawable = draw_list(step.context, step.drawable.owner, fields)
-  drawable.inputs = step.drawable.inputs
-  local aside = { drawable = drawable, image = TARGET, finish = false, is_buffer = false, is_shown = false }
-  aside.display = false
-  return setmetatable(aside, { __index = step })
-end
 
 --- Gives the probe for the texel that lies under its pixel.
 ---@param probe ProbeRequest
@@ -45,10 +28,10 @@ end
 local function find(steps, options)
   for position = #steps, 1, -1 do
     local step = steps[position]
-    if step.drawable.owner == options.focus or options.focus == true and (step.is_buffer or step.position) then
-      local aside = aside_of(step, options)
-      if options.focus == true then drawing.bind(aside) end
-      if options.focus ~= true or aside.survey.shows then return aside, position end
+    if step.list.owner == options.focus or options.focus == true and (step.is_buffer or step.position) then
+      local aside = step:with { view = options.view, finish = false, display = false }
+      aside.is_buffer, aside.is_shown = false, false
+      if options.focus ~= true or aside:bind().survey.shows then return aside, position end
     end
   end
   return nil, 0
@@ -59,13 +42,14 @@ end
 ---@param options FrameOptions with them
 return function(graph, options)
   local context, focus = graph.context, options.focus
-  if type(focus) == "table" and focus.texture then graph:add_inputs { inputs = { [focus] = true } } end
+  if type(focus) == "table" and focus.texture then graph:add_inputs { [focus] = true } end
   local aside, position = find(graph.steps, options)
   if not aside then return end
-  local image = graph.steps[position].image --[[@as Image]]
-  native.size_target(TARGET, image.width, image.height, false)
-  aside.probe = options.probe and moved(options.probe, float2(image.width, image.height) / context.size) or nil
+  local size = float2(aside.image.width, aside.image.height)
+  local target = context.renderer:target("texels", "aside", size)
+  aside.image, aside.probe = target.image, options.probe and moved(options.probe, size / context.size) or nil
   table.insert(graph.steps, position, aside)
-  local stretch = draw_list(context, STRETCH, { objects = { STRETCH } })
-  table.insert(graph.steps, graph:step(stretch, { image = context.image, samples = 1, hdr = true }))
+  local object = { material = STRETCH, properties = { [ASIDE] = target.texture } }
+  local list = DrawList.new(context, STRETCH, { objects = { object } })
+  graph:add(graph.common:with { list = list, image = context.image, hdr = true })
 end

@@ -1,9 +1,8 @@
 -- Draws one frame of a scene: fills in `world`, plans the steps and runs them. If its buffers feed back, it first
 -- replays the frames that they have missed.
 local native = require "native"
-local History = require "render.history"
+local Renderer = require "render.renderer"
 local camera = require "scene.camera"
-local drawing = require "render.drawing"
 local environment = require "render.environment"
 local errors = require "errors.messages"
 local keyboard = require "scene.keyboard"
@@ -19,7 +18,7 @@ local USUAL_FPS, MAX_REPLAY = 60, 1000000
 local USUAL_DATE = float4(2000, 0, 1, 0) -- Without a window, a picture must not depend on the day.
 
 ---@class FrameOptions
----@field project Project? finds the files that the scene names as it is drawn
+---@field project Project? has the renderer, and finds the files that the scene names as it is drawn
 ---@field time number?
 ---@field frame integer?
 ---@field fps number?
@@ -65,18 +64,23 @@ local USUAL_DATE = float4(2000, 0, 1, 0) -- Without a window, a picture must not
 ---@field non_finite string?
 ---@field non_finite_pixel integer? of the picture itself, counted by rows
 
---- A frame while it is planned and drawn.
+--- A picture while it is drawn. The second group of fields is set anew for each frame that is planned on the way.
 ---@class FrameContext
+---@field renderer Renderer
 ---@field scene Scene
----@field setting Setting
----@field options FrameOptions
 ---@field image Image
 ---@field size float2
----@field number integer
 ---@field history History
 ---@field findings Findings
----@field lists DrawList[] to release at its end
----@field bound Step? the one that was bound last, if nothing has been drawn since
+---@field lists DrawList[] to release
+---@field bound Step? the last to be bound, as only that can be drawn
+---
+---@field options FrameOptions
+---@field setting Setting
+---@field world table<string, any>
+---@field number integer
+local FrameContext = {}
+FrameContext.__index = FrameContext
 
 --- Buffers that feed back start at time 0, so their frames count from there. Only the window counts for itself.
 ---@param options FrameOptions
@@ -86,22 +90,36 @@ local function number_of(options)
   return math.max(options.frame or 0, math.floor(clamp(since_zero + 0.5, 0, 2 ^ 53)))
 end
 
+--- Gives the values that `world` has for a whole frame.
 ---@param setting Setting
 ---@param size float2
 ---@param options FrameOptions
-function frame.fill_world(setting, size, options)
-  local now, eye = world.frame, setting.camera
-  now.time, now.frame = (options.time or 0) + 0.0, options.frame or 0
-  now.resolution, now.mouse = size, options.mouse or float4(0)
-  now.first_frame = number_of(options) - now.frame
-  now.delta_time = options.delta_time or (1 / (options.fps or USUAL_FPS))
-  now.keyboard, now.date = options.keyboard or keyboard.AT_REST, options.date or USUAL_DATE
-  now.color_space, now.ambient, now.lights = setting.linear and "linear" or "gamma", setting.ambient, setting.lamps
-  now.environment = setting.panorama and environment.of(setting.panorama, setting, options)
-  now.camera_pos, now.is_orthographic, now.near, now.far = eye.position, eye.ortho ~= nil, eye.near + 0.0, eye.far + 0.0
-  now.view, now.projection = camera.view(eye), camera.projection(eye, size.x / size.y)
-  now.view_projection = mul(now.projection, now.view)
-  world.place(lights.copy_of_main(setting.lamps))
+---@return table<string, any>
+function frame.world(setting, size, options)
+  local eye = setting.camera
+  local view, projection = camera.view(eye), camera.projection(eye, size.x / size.y)
+  return {
+    time = (options.time or 0) + 0.0,
+    frame = options.frame or 0,
+    first_frame = number_of(options) - (options.frame or 0),
+    delta_time = options.delta_time or (1 / (options.fps or USUAL_FPS)),
+    date = options.date or USUAL_DATE,
+    resolution = size,
+    mouse = options.mouse or float4(0),
+    keyboard = options.keyboard or keyboard.AT_REST,
+    color_space = setting.linear and "linear" or "gamma",
+    ambient = setting.ambient,
+    lights = setting.lamps,
+    light = lights.copy_of_main(setting.lamps),
+    environment = setting.panorama and environment.of(setting.panorama, setting, options),
+    camera_pos = eye.position,
+    is_orthographic = eye.ortho ~= nil,
+    near = eye.near + 0.0,
+    far = eye.far + 0.0,
+    view = view,
+    projection = projection,
+    view_projection = mul(projection, view),
+  }
 end
 
 ---@param options FrameOptions
@@ -114,42 +132,41 @@ function frame.with(options, changes) return setmetatable(changes, { __index = o
 ---@param time number
 function frame.update(shown, time)
   if type(shown.update) ~= "function" then return end
-  world.frame.time = time + 0.0
+  local _ <close> = world.changed { time = time + 0.0 }
   limits.run("update", shown.update, shown, time + 0.0)
 end
 
-local CONTEXT = {
-  __close = function(context)
-    for _, list in ipairs(context.lists) do
-      native.release_list(list)
-    end
-    world.place(lights.copy_of_main(context.setting.lamps))
-  end,
-}
-
---- Gives a context for a to-be-closed variable.
+--- Gives one for a to-be-closed variable, with a history that can lead up to its frame.
 ---@param shown Scene
 ---@param image Image
 ---@param options FrameOptions
----@param history History
----@param findings Findings
 ---@return FrameContext
-local function begin(shown, image, options, history, findings)
-  local setting, size = scene.read(shown, options), float2(image.width, image.height)
-  if options.adjust then options.adjust(setting) end
-  frame.fill_world(setting, size, options)
-  if history.feeds_back then world.frame.frame, world.frame.first_frame = number_of(options), 0 end
-  return setmetatable({
-    scene = shown,
-    setting = setting,
-    options = options,
-    image = image,
-    size = size,
-    number = number_of(options),
-    history = history,
-    findings = findings,
-    lists = {},
-  }, CONTEXT)
+function FrameContext.new(shown, image, options)
+  local self = { scene = shown, image = image, size = float2(image.width, image.height), lists = {} }
+  self.renderer, self.findings = options.project and options.project.renderer or Renderer.new(), { reads = {} }
+  self.history = options.history or self.renderer:history(shown, self.size, number_of(options))
+  if number_of(options) < self.history.frame then self.history:rewind() end
+  return setmetatable(self, FrameContext)
+end
+
+function FrameContext:release()
+  while self.lists[1] do
+    native.release_list(table.remove(self.lists).instances)
+  end
+end
+
+FrameContext.__close = FrameContext.release
+
+---@param options FrameOptions
+function FrameContext:begin(options)
+  self:release()
+  self.options, self.setting, self.number = options, scene.read(self.scene, options), number_of(options)
+  if options.adjust then options.adjust(self.setting) end
+  self.world = frame.world(self.setting, self.size, options)
+  if self.history.feeds_back then
+    self.world.frame, self.world.first_frame = self.number, 0
+  end
+  world.show(self.world)
 end
 
 --- Keeps the steps that later frames can see. A buffer that reads the screen needs all that comes before it.
@@ -158,7 +175,7 @@ end
 local function lasting(steps)
   local kept = {}
   for k, step in ipairs(steps) do
-    if step.is_buffer and next(step.survey.screens) then
+    if step.is_buffer and next((step.list:screen_reads())) then
       kept = table.move(steps, 1, k, 1, {})
     elseif step.is_buffer then
       table.insert(kept, step)
@@ -169,70 +186,42 @@ end
 
 --- This is the one retry. A step asks for it when a guess of the lifter's has failed, when a native error needs the Lua
 --- engine to explain it, or when the Lua engine has read something that was not yet drawn.
----@param shown Scene
----@param image Image
 ---@param options FrameOptions
----@param history History
----@param findings Findings
 ---@param is_replay boolean?
 ---@return boolean settled false if its buffers turn out to feed back, and to have missed frames
-local function draw_steps(shown, image, options, history, findings, is_replay)
-  local non_finite = findings.non_finite
+function FrameContext:draw(options, is_replay)
+  local history, findings, non_finite = self.history, self.findings, self.findings.non_finite
   repeat
-    local context <close> = begin(shown, image, options, history, findings)
-    local fed_back, steps = history.feeds_back, plan(context)
-    if history.feeds_back and context.number > history.frame + 1 then return false end
+    self:begin(options)
+    local fed_back, steps = history.feeds_back, plan(self)
+    if history.feeds_back and self.number > history.frame + 1 then return false end
     -- Feedback changes what `world.frame` counts from.
     local is_drawn = fed_back == history.feeds_back
     findings.non_finite, findings.non_finite_pixel = non_finite, nil
     if options.probe then options.probe.restart() end
     for _, step in ipairs(is_replay and lasting(steps) or steps) do
-      is_drawn = is_drawn and drawing.run(step)
+      is_drawn = is_drawn and step:run()
     end
-    if is_drawn then history.frame = context.number end
   until is_drawn
+  history.frame = self.number
   return true
 end
 
----@param shown Scene
----@param image Image
+--- Draws the frames that its buffers have missed.
 ---@param options FrameOptions
----@param history History
----@param findings Findings
-local function replay(shown, image, options, history, findings)
-  local first, number, time = history.frame + 1, number_of(options), options.time or 0
+function FrameContext:replay(options)
+  local first, number, time = self.history.frame + 1, number_of(options), options.time or 0
   if number - first > MAX_REPLAY then
     local text = "replaying the buffers for %d frames is past the limit of 1 million"
-    errors.raise_at(scene.places[shown], text, number - first)
+    errors.raise_at(scene.places[self.scene], text, number - first)
   end
   for past = first, number - 1 do
     local moment = time - (number - past) / (options.fps or USUAL_FPS)
-    local changes = { frame = past, time = moment, view = false, probe = false, focus = false }
-    frame.update(shown, moment)
-    draw_steps(shown, image, frame.with(options, changes), history, findings, true)
+    frame.update(self.scene, moment)
+    self:draw(frame.with(options, { frame = past, time = moment, view = false, probe = false, focus = false }), true)
     if options.replaying then options.replaying((past + 1 - first) / (number - first)) end
   end
-  if first < number then frame.update(shown, time) end
-end
-
----@type table<Scene, History>
-local histories = setmetatable({}, { __mode = "k" })
-
---- Gives one that can lead up to this frame.
----@param shown Scene
----@param image Image
----@param options FrameOptions
----@return History
-local function history_for(shown, image, options)
-  local history, size = options.history, float2(image.width, image.height)
-  if history then
-    if number_of(options) < history.frame then history:rewind() end
-    return history
-  end
-  history = histories[shown] or History.new()
-  if number_of(options) <= history.frame or size ~= history.size or not history:is_intact() then history:rewind() end
-  histories[shown], history.size = history, size
-  return history
+  if first < number then frame.update(self.scene, time) end
 end
 
 --- Draws into `image`, or raises.
@@ -245,18 +234,18 @@ function frame.draw(shown, image, options)
     errors.raise "a shader cannot draw a picture; do that at the top of the file or in update"
   end
   options = options.samples and options or frame.with(options, { samples = scene.samples(shown) })
-  local history, findings = history_for(shown, image, options), { reads = {} }
-  local fed_back = history.feeds_back
-  if fed_back or not draw_steps(shown, image, options, history, findings) then
+  local context <close> = FrameContext.new(shown, image, options)
+  local history, findings, fed_back = context.history, context.findings, context.history.feeds_back
+  if fed_back or not context:draw(options) then
     if not fed_back then history:rewind() end
-    replay(shown, image, options, history, findings)
-    draw_steps(shown, image, options, history, findings)
+    context:replay(options)
+    context:draw(options)
   end
   if options.alpha then native.straighten(image) end
   findings.reads_time = findings.reads_time or history.feeds_back
   return findings
 end
 
-frame.fill_world(scene.read(scene.backdrop(), {}), float2(1280, 720), {})
+world.show(frame.world(scene.read(scene.backdrop(), {}), float2(1280, 720), {}))
 
 return frame

@@ -1,8 +1,6 @@
 -- Plans the step that draws an environment's shadows; src/raster/occlusion.c does the drawing.
 local native = require "native"
 local environment = require "render.environment"
-local targets = require "render.targets"
-local world = require "shader.world"
 
 local REACH = 1.5 -- Shadows reach at least this many times as far from the camera's target as the camera is.
 
@@ -21,29 +19,24 @@ local function cube_round(eye)
   return round(eye.target * (4 / size)) * (size / 4), size
 end
 
---- The maps are kept from frame to frame, by set, with a hash of all that went into them.
----@type table<integer, OcclusionRequest>
-local kept = {}
-
+--- The maps are kept from frame to frame, with a hash of all that went into them.
+---@param renderer Renderer
 ---@param set integer
 ---@return OcclusionRequest
-local function request_for(set)
-  if not kept[set] then
-    local size = native.quadrature.occlusion_size
-    local atlas = targets.take("depth", "occlusion " .. set, size.x, size.y)
-    kept[set] = { target = atlas.image, atlas = atlas.texture }
-  end
-  return kept[set]
+local function request_for(renderer, set)
+  local atlas = renderer:target("depth", "occlusion " .. set, native.quadrature.occlusion_size)
+  renderer.occlusions[set] = renderer.occlusions[set] or { target = atlas.image, atlas = atlas.texture }
+  return renderer.occlusions[set]
 end
 
 --- Gives the step's fields, or nil if the environment casts no shadows. It draws through a camera of its own.
 ---@param context FrameContext
 ---@return table?
 return function(context)
-  local lit = world.frame.environment
+  local lit = context.world.environment
   if not (lit and context.setting.environment_shadows) then return nil end
   local set, centre, size = math.min(lit.set, 1), cube_round(context.setting.camera)
-  local request = request_for(set)
+  local request = request_for(context.renderer, set)
   if context.options.keeps_nothing then request.hash = nil end
   request.lights, request.set, request.turn, request.centre, request.half_size = lit.table, set, lit.turn, centre, size
   lit.occlusion = { atlas = request.atlas, centre = centre, groups = 1.0 }
@@ -53,7 +46,7 @@ return function(context)
     float4(0, 0, -1, centre.z) / size,
     float4(0, 0, 0, 1)
   )
-  local projection = mul(to_cube, inverse(world.frame.view))
+  local projection = mul(to_cube, inverse(context.world.view))
   return {
     occlusion = request,
     casts = true,

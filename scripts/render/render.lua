@@ -15,7 +15,6 @@ local world = require "shader.world"
 
 local render = {}
 
-
 local OPTIONS = errors.set(
   "width",
   "height",
@@ -87,7 +86,7 @@ function render.overrides(project, shown, given, convert)
       if material.is(used) then values_for(used) end
     end
   end
-  for _, object in ipairs((scene.objects(shown))) do
+  for _, object in ipairs(scene.objects(shown)) do
     visit(object)
   end
   for _, buffer in pairs(buffers.by_texture) do
@@ -184,36 +183,31 @@ function render.prepare(project, subject, asked)
   return shown, native.new_image(width, height, true), options
 end
 
---- For pictures that something NaN or infinite went into: where it was, and the line that made it.
----@type table<Image, string>
-render.non_finite = setmetatable({}, { __mode = "k" })
-
---- Set by the test runner, which is the one to ask.
----@type (fun(shown: Scene, image: Image, options: FrameOptions, pixel: integer): string)?
-render.explain_non_finite = nil
-
 --- Gives what is known against any of the pictures that were read.
+---@param project Project
 ---@param reads table<Image, true>
 ---@return string?
-local function inherited(reads)
+local function inherited(project, reads)
   for picture in pairs(reads) do
-    if render.non_finite[picture] then return "in a texture that it reads, " .. render.non_finite[picture] end
+    local known = project.renderer.non_finite[picture]
+    if known then return "in a texture that it reads, " .. known end
   end
 end
 
+--- In a test, it also notes what is not finite.
 ---@param shown Scene
 ---@param image Image
----@param options FrameOptions
+---@param options FrameOptions with a project
 ---@param is_baked boolean?
 local function draw_watched(shown, image, options, is_baked)
-  local explain_pixel = render.explain_non_finite
-  local draw = is_baked and bake.draw or frame.draw
+  local project, draw = assert(options.project), is_baked and bake.draw or frame.draw
+  local explain_pixel = project.explain_non_finite
   local findings = draw(shown, image, frame.with(options, { finds_non_finite = explain_pixel ~= nil }))
   if not explain_pixel then return end
   local pixel = findings.non_finite_pixel
-  render.non_finite[image] = pixel and explain_pixel(shown, image, options, pixel)
+  project.renderer.non_finite[image] = pixel and explain_pixel(shown, image, options, pixel)
     or findings.non_finite
-    or inherited(findings.reads)
+    or inherited(project, findings.reads)
 end
 
 ---@param project Project
@@ -227,12 +221,13 @@ function render.render(project, subject, asked)
 end
 
 --- In a fixed order, as the function may draw on math.random.
+---@param project Project
 ---@param texel fun(uv: float2): any
 ---@param width integer
 ---@param height integer
 ---@param is_linear boolean
 ---@return Image
-local function texels_in_lua(texel, width, height, is_linear)
+local function texels_in_lua(project, texel, width, height, is_linear)
   local numbers, finding = {}, nil
   local function fill()
     for k = 0, width * height - 1 do
@@ -245,30 +240,32 @@ local function texels_in_lua(texel, width, height, is_linear)
     end
   end
   native.take_reads()
-  native.with_decoding(is_linear, explain.keeping_values, fill)
+  native.shade({ linear = is_linear, handler = explain.keeping_values }, fill)
   local image = native.image_of_floats(width, height, numbers, is_linear)
-  render.non_finite[image] = finding or inherited(native.take_reads())
+  project.renderer.non_finite[image] = finding or inherited(project, native.take_reads())
   return image
 end
 
 --- Natively if it can be.
+---@param project Project
 ---@param texel fun(uv: float2): any
 ---@param width integer
 ---@param height integer
 ---@param color_space "linear"|"gamma"
 ---@return Image
-function render.texels(texel, width, height, color_space)
+function render.texels(project, texel, width, height, color_space)
   local image = native.new_image(width, height, true)
-  local shown = scene.preview(nil, material.new {
+  local shown = scene.preview(project, material.new {
     screen = true,
     preview = { hdr = true, color_space = color_space },
     fragment = function(i) return texel(i.uv) end,
   })
   do
-    local _ <close> = world.changed(world.frame)
-    if pcall(draw_watched, shown, image, { samples = 1, engine = "native", keeps_alpha = true }) then return image end
+    local _ <close> = world.changed(nil)
+    local options = { project = project, samples = 1, engine = "native", keeps_alpha = true }
+    if pcall(draw_watched, shown, image, options) then return image end
   end
-  return texels_in_lua(texel, width, height, color_space == "linear")
+  return texels_in_lua(project, texel, width, height, color_space == "linear")
 end
 
 return render

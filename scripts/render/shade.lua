@@ -1,5 +1,6 @@
 -- `material:shade`, which runs a material's first pass in plain Lua on inputs made by hand.
 local native = require "native"
+local Renderer = require "render.renderer"
 local color = require "shader.color"
 local environment = require "render.environment"
 local errors = require "errors.messages"
@@ -9,7 +10,6 @@ local lights = require "scene.lights"
 local material = require "scene.material"
 local render = require "render.render"
 local scene = require "scene.scene"
-local targets = require "render.targets"
 local texture = require "scene.texture"
 local world = require "shader.world"
 
@@ -21,9 +21,10 @@ local IDENTITY = float4x4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1)
 --- Checks `inputs.world`, and adds the fields that follow from it.
 ---@param overrides table
 ---@param setting Setting
----@return table<string, any> changes to `world`
-local function read_overrides(overrides, setting)
-  local check, changes, now, linear = errors.checker(overrides, "inputs.world"), {}, world.frame, setting.linear
+---@param now table<string, any> what `world` shows
+---@return table<string, any> changes to that
+local function read_overrides(overrides, setting, now)
+  local check, changes, linear = errors.checker(overrides, "inputs.world"), {}, setting.linear
   for name, value in pairs(overrides) do
     if name == "environment" then
       if value and not texture.sources[value] then check:reject(name, "a panorama") end
@@ -38,6 +39,7 @@ local function read_overrides(overrides, setting)
   end
   changes.view_projection = changes.view_projection
     or mul(changes.projection or now.projection, changes.view or now.view)
+  changes.light = changes.light or lights.copy_of_main(changes.lights or now.lights)
   changes.model = changes.model or IDENTITY
   changes.model_inverse = changes.model_inverse or inverse(changes.model)
   changes.normal_matrix = changes.normal_matrix or transpose(float3x3(changes.model_inverse))
@@ -59,7 +61,7 @@ function shade.point(program, inputs, p)
     uv2 = inputs.uv2 or float2(0.5),
     index = 1.0,
   }
-  local plain, i = {}, { pixel = v.uv * world.frame.resolution, front = true }
+  local plain, i = {}, { pixel = v.uv * world.world.resolution, front = true }
   for name, value in pairs(v) do
     plain[name] = value
   end
@@ -106,16 +108,13 @@ function shade.material(project, self, inputs, given)
   local setting, overrides = scene.read(scene.preview(project, self), { project = project }), inputs.world or {}
   if overrides.color_space then setting.linear = overrides.color_space == "linear" end
   if overrides.environment == false then setting.panorama = nil end
-  frame.fill_world(setting, float2(render.size(project.given)), ONE_SAMPLE)
-  world.place(world.frame.light, targets.BLANK)
-  local _ <close> = setmetatable({}, { __close = function() world.place(lights.copy_of_main(setting.lamps)) end })
-  local _ <close> = world.changed(read_overrides(overrides, setting))
-  world.place(lights.copy_of_main(world.frame.lights), targets.BLANK)
-  local done, result, discarded =
-    native.shade(setting.linear, explain.handler, shade.point, program, inputs, material.values(self, changes))
-  if discarded then return nil end
-  if not done then error(result, 0) end
-  return result
+  local values = frame.world(setting, float2(render.size(project.given)), ONE_SAMPLE)
+  values.screen, values.depth = Renderer.BLANK.screen, Renderer.BLANK.depth
+  local _ <close> = world.changed(nil)
+  world.show(values)
+  local _ <close> = world.changed(read_overrides(overrides, setting, values))
+  local how = { linear = setting.linear, is_shader = true, is_lane = true, handler = explain.handler }
+  return native.shade(how, shade.point, program, inputs, material.values(self, changes))
 end
 
 return shade

@@ -2,22 +2,23 @@
 local camera = require "scene.camera"
 local environment = require "render.environment"
 local lookup = require "shader.shadow_lookup"
-local targets = require "render.targets"
-local world = require "shader.world"
 
 local LEAST_ROWS, MOST_ROWS = 360, 1440 -- Shadows get sharper with a picture whose height is between these.
 local FULL_MAPS = 8 -- More lights than this share the memory of this many, and have softer shadows.
 local LEAST_WIDTH = 128 -- A map's table of views must fit across it.
 
 --- A slice that is full of shadows is up to 1.4 times the picture's diagonal across, and a map has room for a few.
----@param lamp Lamp
----@param number integer
 ---@param rows number
 ---@param aspect number
+---@return float2
+local function map_size(rows, aspect)
+  return max(ceil(float2(1.4 * rows * length(float2(math.min(aspect, 3), 1)), 5 * rows)), LEAST_WIDTH)
+end
+
+---@param lamp Lamp
+---@param map Target
 ---@return ShadowRequest
-local function request_for(lamp, number, rows, aspect)
-  local width = math.max(math.ceil(1.4 * rows * length(float2(math.min(aspect, 3), 1))), LEAST_WIDTH)
-  local map = targets.take("depth", "shadow " .. number, width, math.max(math.ceil(5 * rows), LEAST_WIDTH))
+local function request_for(lamp, map)
   return {
     target = map.image,
     map = map.texture,
@@ -37,14 +38,14 @@ local function shallow_projection(eye, aspect)
   local reach = distance(eye.position, eye.target)
   local shallow = setmetatable({ near = reach - eye.ortho / 2, far = reach + eye.ortho / 2 }, { __index = eye })
   local projection = camera.projection(shallow --[[@as Camera]], aspect)
-  return { projection = projection, view_projection = mul(projection, world.frame.view) }
+  return { projection = projection, view_projection = mul(projection, camera.view(eye)) }
 end
 
 --- Gives the step's fields, or nil if no light casts shadows.
 ---@param context FrameContext
 ---@return table?
 return function(context)
-  local lamps, now, eye, aspect = {}, world.frame, context.setting.camera, context.size.x / context.size.y
+  local lamps, now, eye, aspect = {}, context.world, context.setting.camera, context.size.x / context.size.y
   for _, lamp in ipairs(context.setting.lamps) do
     lamps[#lamps + 1] = lamp.map and lamp or nil
   end
@@ -61,7 +62,7 @@ return function(context)
     distance = distance(eye.position, eye.target),
   }
   for k, lamp in ipairs(lamps) do
-    casting[k] = request_for(lamp, k, casting.rows, aspect)
+    casting[k] = request_for(lamp, context.renderer:target("depth", "shadow " .. k, map_size(casting.rows, aspect)))
   end
   local function finish()
     for k, lamp in ipairs(lamps) do

@@ -46,6 +46,7 @@ function material.grey() return { albedo = float3(0.8) } end
 ---@field vertex function
 ---@field fragment function
 ---@field passes table<string, Pass> hold its compiled variants, by the key of a view
+---@field reads ScreenReads it has been seen to, at some time
 
 ---@type table<table, table<Material, Program>>
 local programs = setmetatable({}, { __mode = "k" })
@@ -76,6 +77,7 @@ local function new_program(check, is_screen)
     vertex = is_screen and entry_points.screen_vertex or entry_points.vertex(given.vertex),
     fragment = entry_points.fragment(fragment, is_screen),
     passes = {},
+    reads = {},
   }
 end
 

@@ -298,7 +298,7 @@ end
 function scene.objects(self, dress)
   local check = errors.checker(self, "a Scene", scene.places[self])
   local objects, least, most =
-    native.list_objects(Walk.new { objects = read_objects(check), place = check.place, dress = dress })
+    native.list_objects(setmetatable({ objects = read_objects(check), place = check.place, dress = dress }, Walk))
   for _, entry in ipairs(read_post(check)) do
     objects[#objects + 1] = type(entry) == "table" and entry or nil
   end

@@ -24,6 +24,7 @@ end
 local CULLS, TESTS, STENCIL_OPS = numbered "cull", numbered "test", numbered "stencil"
 local EQUATIONS, FACTORS = numbered "equation", numbered "factor"
 state.TESTS = TESTS
+state.OVER = { source = FACTORS.src_alpha, destination = FACTORS.one_minus_src_alpha, equation = EQUATIONS.add }
 local BLENDS = {
   off = false,
   alpha = { "src_alpha", "one_minus_src_alpha" },

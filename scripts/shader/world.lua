@@ -41,16 +41,24 @@ function M.strict(what, known)
   return M.constant { __index = M.raiser(missing), __metatable = "locked" }
 end
 
-local OF_A_DRAW = M.constant { __index = native.object }
+--- Shaders read `world` as a global, so the values that a frame passes round must end up somewhere fixed. These two
+--- tables are that place, and only this file and src/render/placing.c write to them. The compiler tells the rate of a
+--- read by its table: the first changes from draw to draw, and the second, which inherits from it, from frame to frame.
+local object = {
+  model = float4x4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1),
+  model_inverse = float4x4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1),
+  normal_matrix = float3x3(1, 0, 0, 0, 1, 0, 0, 0, 1),
+}
+local OF_A_DRAW = M.constant { __index = object }
+local frame = setmetatable({}, OF_A_DRAW)
+M.tables = { object = object, frame = frame }
 
---- What is the same for a whole frame. It inherits what changes from draw to draw, which src/render/placing.c sets.
----@type table<string, any>
-M.frame = setmetatable({}, OF_A_DRAW)
+--- What `world.show` was last given.
+local shown = {}
 
 local function all_fields()
-  local all = errors.set("model", "model_inverse", "normal_matrix", "light", "screen", "depth", "environment")
-  all.time, all.frame = "time", "frame"
-  for name in pairs(M.frame) do
+  local all = errors.set("model", "model_inverse", "normal_matrix", "screen", "depth", "environment")
+  for name in pairs(shown) do
     all[name] = name
   end
   return all
@@ -64,35 +72,46 @@ local absent = M.raiser(function(fields, name)
   errors.raise("world.%s is there only inside a shader", name)
 end)
 
-setmetatable(native.object, {
+setmetatable(object, {
   __index = function(fields, name)
     if name ~= "environment" then absent(fields, name) end
   end,
 })
 
---- Sets what changes from draw to draw, for code that runs outside a draw list.
+--- Sets what changes from draw to draw, but for the transforms.
 ---@param light Lamp
----@param screens Screens?
+---@param screens Screens
 function M.place(light, screens)
-  local object = native.object
-  object.light, object.screen, object.depth = light, screens and screens.screen, screens and screens.depth
+  object.light, object.screen, object.depth = light, screens.screen, screens.depth
 end
 
---- Sets some of `frame` until the result is closed.
----@param changes table<string, any>?
----@return table?
-function M.changed(changes)
-  if not changes then return nil end
-  local before = {}
-  for name, value in pairs(changes) do
-    before[name], M.frame[name] = rawget(M.frame, name), value
+--- Makes `world` show some values, and no others. They must not be changed afterwards.
+---@param values table<string, any>
+function M.show(values)
+  if values ~= shown then
+    for name in pairs(shown) do
+      frame[name] = nil
+    end
+    for name, value in pairs(values) do
+      frame[name] = value
+    end
+    shown, frame.light, frame.screen, frame.depth = values, nil, nil, nil
   end
-  local function restore()
-    for name in pairs(changes) do
-      M.frame[name] = before[name]
+  M.place(values.light, values)
+end
+
+--- Changes some of its values. Closing the result undoes that, and whatever has been shown or placed since.
+---@param changes table<string, any>?
+---@return table
+function M.changed(changes)
+  local before, after = shown, {}
+  for _, values in ipairs { changes and before, changes } do
+    for name, value in pairs(values) do
+      after[name] = value
     end
   end
-  return setmetatable({}, { __close = restore })
+  if changes then M.show(after) end
+  return setmetatable({}, { __close = function() M.show(before) end })
 end
 
 --- Until the result is closed, the first read of the time or the frame's number is noted. The lifter sees that for
@@ -100,24 +119,23 @@ end
 ---@param findings { reads_time: boolean? }
 ---@return table
 function M.noting_time(findings)
-  local time, number = M.frame.time, M.frame.frame
   local function restore()
-    setmetatable(M.frame, OF_A_DRAW)
-    M.frame.time, M.frame.frame = time, number
+    setmetatable(frame, OF_A_DRAW)
+    frame.time, frame.frame = shown.time, shown.frame
   end
   local function read(_, name)
-    if name ~= "time" and name ~= "frame" then return native.object[name] end
+    if name ~= "time" and name ~= "frame" then return object[name] end
     findings.reads_time = true
     restore()
-    return M.frame[name]
+    return frame[name]
   end
-  M.frame.time, M.frame.frame = nil, nil
-  setmetatable(M.frame, { __index = read })
+  frame.time, frame.frame = nil, nil
+  setmetatable(frame, { __index = read })
   return setmetatable({}, { __close = restore })
 end
 
 local READ_ONLY = M.constant {
-  __index = M.frame,
+  __index = frame,
   __newindex = M.raiser(
     function(_, name) errors.raise("world.%s cannot be set: world is read-only", tostring(name)) end
   ),

@@ -146,10 +146,12 @@ local function check_image(value, name)
   end
 end
 
+---@param project Project
 ---@param image Image
-function expect.finite(image)
+function in_project.finite(project, image)
   check_image(image, "finite")
-  if render.non_finite[image] then errors.raise("expected finite colours, but %s", render.non_finite[image]) end
+  local known = project.renderer.non_finite[image]
+  if known then errors.raise("expected finite colours, but %s", known) end
 end
 
 ---@param project Project

@@ -5,7 +5,6 @@ local errors = require "errors.messages"
 local expect = require "testing.expect"
 local limits = require "host.limits"
 local probe = require "debugging.probe"
-local render = require "render.render"
 local spelling = require "errors.spelling"
 
 local runner = {}
@@ -80,7 +79,7 @@ function runner.add_expectations(project)
       errors.raise("there is no expect.%s%s", name, spelling.advice(name, spelling.names(functions)))
     end,
   })
-  render.explain_non_finite = probe.non_finite
+  project.explain_non_finite = probe.non_finite
 end
 
 ---@param test Test

@@ -2,7 +2,8 @@
 -- What passes between scripts/render and src/render.
 
 ---@class Pass: userdata holds the compiled variants of a vertex and a fragment function
----@class DrawList: userdata
+---@class PassState: userdata holds a StepPass for src/render/items.c
+---@class Instances: userdata holds what a draw list's walk found, and its last binding
 
 --- What a pass is made from.
 ---@class PassSource
@@ -15,34 +16,22 @@
 ---@field counts_trips boolean? or the trips of its loops are
 ---@field profiles boolean? its kernels know the line of each instruction
 
----@class OwnedPass: PassSource
----@field material Material
----@field given table<string, any> the user's own functions
-
---- A material as src/render/material.c takes it.
----@class Description
----@field source Material
----@field states State[]
----@field passes Pass[]
----@field defaults table<string, any>
----@field values table<string, any> a second copy, which shaders get as `p`
----@field choices table<string, Choice>
----@field screen Mesh? a screen material's own
----@field borrows_surface boolean it lights a model's own surfaces
----@field watched table[] it holds for as long as these stay as they are
----@field is_volatile boolean? it holds for one walk only
----@field follows_properties boolean? an object that sets any needs a description of its own
-
----@class ListRequest: Walk
----@field view View?
----@field eye float3
----@field forward float3
----@field plain Material for an object that has none
----@field described table<Material, userdata> keeps descriptions from walk to walk
----@field describe fun(self: ListRequest, path: integer[], used: any, ...: table?): Description
----@field forced (fun(used: Material): table?)?
+--- One pass of a material, as some steps draw it.
+---@class StepPass: State
+---@field description Description
+---@field number integer among its material's passes
+---@field pass Pass
+---@field queue integer
+---@field each_light any it is drawn once with each light, rather than with the main one
+---@field skips_main_light boolean
+---@field covers boolean?
+---@field goes_far_to_near boolean within its queue
+---@field may_go_near_to_far boolean the picture does not depend on its place in its queue
+---@field reads ScreenReads as far as was known when it was made
+---@field is_reader boolean that has something
 
 ---@alias Screens { screen: Texture?, depth: Texture? }
+---@alias ScreenReads { screen: true?, depth: true? }
 
 --- The camera, and a request for each light that casts shadows.
 ---@class Casting
@@ -105,16 +94,14 @@
 ---@field hdr boolean?
 ---@field keeps_nan boolean?
 ---@field keeps_alpha boolean?
----@field covers boolean? alpha is to say how much of the background is hidden
----@field holds_alpha boolean? alpha is to stay as it is
 ---@field has_box_levels boolean?
----@field before_queue integer?
----@field screens table<integer, Screens> by queue
+---@field before_queue integer it leaves out this queue and all later ones
+---@field use Use
+---@field backdrop_use Use
 ---@field blank Screens for a pass that is given none
----@field lights Lamp[] with darkness at 0
 ---@field light_count integer
 ---@field main_light integer
----@field support table from scripts/shader/stand_ins.lua
+---@field position integer? in `post`
 ---@field threads integer
 ---@field isa integer
 ---@field trip_bits integer
@@ -124,13 +111,11 @@
 ---@field probe ProbeRequest?
 ---@field profile Profile?
 ---@field review fun(self: Step, reports: Report[]): boolean is told of each variant until it gives false
----@field finds_non_finite boolean? asks for the next two
----@field non_finite_pixel integer?
----@field non_finite_vertex Report?
+---@field finds_non_finite boolean?
 
 --- Something about one function of one pass.
 ---@class Report
----@field pass OwnedPass
+---@field pass StepPass
 ---@field shader "vertex"|"fragment"
 ---@field object integer
 ---@field source string?
@@ -146,27 +131,39 @@
 ---@field thread thread? where the Lua engine met the error
 ---@field error any
 
+--- What a binding found out.
 ---@class Survey
----@field screens table<integer, table<"screen"|"depth", true>> what each queue reads
 ---@field runs_lua boolean?
 ---@field reads_time boolean?
 ---@field shows boolean?
+---@field failure Failure? of a vertex function in the Lua engine
 
----@alias Outcome "drawn"|"again"|"failed"
+--- What came of drawing a step.
+---@class Outcome
+---@field asks_again boolean? a variant has been set aside, and another try will get further
+---@field failure Failure?
+---@field non_finite_pixel integer?
+---@field non_finite_vertex Report?
+
+--- How Lua is to run as a shader. A Step is one.
+---@class Shading
+---@field linear boolean? colours and textures are decoded
+---@field samples integer?
+---@field is_shader boolean? it may not draw or write files
+---@field is_lane boolean? it is one fragment with no neighbours, and gives nil if it discards
+---@field handler function? for its errors
 
 ---@class Native
----@field object table<string, any> the part of `world` that changes from draw to draw
 ---@field enums table<string, string[]> the names of render states, wraps, filters and the like, in C's order
 ---@field new_pass fun(source: PassSource): Pass
----@field settle_material fun(description: Description): integer[], integer? each pass's queue, and the one that casts
+---@field new_state fun(pass: StepPass): PassState
 ---@field list_objects fun(walk: Walk): table[], float3?, float3? also the box that holds their meshes
----@field draw_list fun(request: ListRequest): DrawList, integer also the number of its last object
----@field bind fun(list: DrawList, step: Step): Outcome, Survey|Failure
----@field draw fun(list: DrawList, step: Step): Outcome, Survey|Failure the list must be the last that was bound
----@field release_list fun(list: DrawList)
+---@field new_list fun(list: DrawList, support: table): Instances, integer also the number of its last object
+---@field bind fun(instances: Instances, step: Step): Survey
+---@field draw fun(instances: Instances, step: Step): Outcome they must be the last that were bound
+---@field release_list fun(instances: Instances)
 ---@field list_pass fun(pass: Pass, values: table, choices: table, support: table, ...): table?, table?, table?
----@field shade fun(decodes: boolean, handler: function, f: function, ...): boolean, any, boolean the last: it discarded
----@field with_decoding fun(decodes: boolean, handler: function, f: function)
+---@field shade fun(how: Shading, f: function, ...): any calls the function, and gives its first result
 ---@field in_shader fun(): boolean
 ---@field progress fun(): number of the step in hand, from 0 to 1
 ---@field start_sampling fun() of where the calling thread is, for the `profile` of each step

@@ -1,9 +1,9 @@
 -- The values that the user has given to properties. One lasts until its default or its type is edited.
 local native = require "native"
 local Undo = require "window.undo"
-local Walk = require "scene.walk"
 local fixtures = require "window.fixtures"
 local material = require "scene.material"
+local parts = require "render.parts"
 local properties = require "scene.properties"
 local scene = require "scene.scene"
 local texture = require "scene.texture"
@@ -62,7 +62,7 @@ local function slots_of(object, key)
   local slots, by_material = {}, {}
   local is_in_parts = native.kind_of(object.mesh) == "mesh" and (object.materials or not object.material)
   for k, part in ipairs(is_in_parts and object.mesh.parts or { {} }) do
-    local used = Walk.material_of(object, part)
+    local used = parts.material_of(object, part)
     if material.is(used) and not by_material[used] then
       local name = used ~= object.material and (part.material_name or ("material %d"):format(#slots + 1)) or nil
       local own_key = name and ("%s %d %s"):format(key, #slots, name) or key

@@ -18,7 +18,7 @@ local SMALL = Ui.CAPTION
 ---@field row Row?
 ---@field text string? for what is no row
 ---@field ink integer?
----@field steps Step[]
+---@field steps TraceStep[]
 ---@field split number? where they start
 
 ---@param value any
@@ -33,7 +33,7 @@ local function brief(value)
   return "(" .. table.concat(parts, ", ") .. ")"
 end
 
----@param step Step
+---@param step TraceStep
 ---@return string
 local function label(step)
   local name = step.name:gsub("^return%.", "→ "):gsub("^return #%d+", "→"):gsub("^return%f[^%w_]", "→")
@@ -101,7 +101,7 @@ end
 
 ---@param ui Ui
 ---@param studio Studio
----@param steps Step[]
+---@param steps TraceStep[]
 ---@param room Box
 local function paint_values(ui, studio, steps, room)
   local x, right = room.x, room.x + room.width

@@ -6,7 +6,7 @@ local errors = require "errors.messages"
 ---@field file string
 ---@field number integer? of a line of source; a call has none
 ---@field text string
----@field steps Step[] the last that set each name, or what a call returned
+---@field steps TraceStep[] the last that set each name, or what a call returned
 ---@field series Series? a loop that starts on the line, or the call
 ---@field path string? names the series in any trace of this pixel
 
@@ -48,7 +48,7 @@ function Listing:fold(row)
   self.is_open[row.path], self.version, self.longest = not self:shows_inside(row), self.version + 1, nil
 end
 
----@param step Step
+---@param step TraceStep
 ---@return boolean
 local function is_plain(step) return step.name ~= "_" and type(step.value) ~= "table" end
 
@@ -61,7 +61,7 @@ function Listing:gather(run, path, lines)
     local line = lines[item.line] or { steps = {}, at = {}, calls = {}, loops = {} }
     local own_path = path .. "/" .. (item.key or "")
     lines[item.line] = line
-    if item.order and is_plain(item --[[@as Step]]) then
+    if item.order and is_plain(item --[[@as TraceStep]]) then
       line.at[item.name] = line.at[item.name] or #line.steps + 1
       line.steps[line.at[item.name]] = item
     elseif item.runs and item.runs[1] then
@@ -78,8 +78,8 @@ end
 ---@field ends table<string, integer> by first line and file, the last line of each function that was called
 
 --- The tables that an entry function is given are told elsewhere: the inputs, the properties and the surface.
----@param steps Step[]
----@return Step[]
+---@param steps TraceStep[]
+---@return TraceStep[]
 local function without_fields(steps)
   local kept = {}
   for _, step in ipairs(steps) do

@@ -111,7 +111,8 @@ end
 ---@param document Document
 ---@param compares boolean
 function Lobe:restart(document, compares)
-  local eye, lamp, before = document.orbit.eye, world.frame.lights[1], compares and document:before()
+  local eye, before = document.orbit.eye, compares and document:before()
+  local lamp = document.setting and document.setting.lamps[1]
   local to_light = lamp and lamp:at(eye.target) or UP
   local angle = self.chosen_angle or acos(clamp(dot(to_light, normalize(eye.position - eye.target)), -1, 1))
   self.angle = isfinite(angle) and math.rad(round(math.deg(angle))) or 0

@@ -8,6 +8,8 @@
 #include <string.h>
 #include <unistd.h>
 
+static const double SAMPLE_SECONDS = 0.000199; /* No round number, so that it keeps no step with other timers. */
+
 typedef struct {
     int rank, found; /* numbers, strings, booleans, the rest; and the order in which `next` gave it */
     bool is_integer;
@@ -110,6 +112,19 @@ static int l_in_shader(lua_State *L) {
     return 1;
 }
 
+static int l_start_sampling(lua_State *L) {
+    (void)L;
+    os_start_sampling(SAMPLE_SECONDS);
+    return 0;
+}
+
+static int l_stop_sampling(lua_State *L) {
+    os_stop_sampling();
+    lua_pushinteger(L, os_samples.count);
+    os_samples.count = 0;
+    return 1;
+}
+
 static int l_kernel_counts(lua_State *L) {
     JitCounts counts = jit_counts(runtime_of(L)->jit);
     lua_pushinteger(L, counts.requested);
@@ -126,6 +141,8 @@ void native_add_services(lua_State *L, Runtime *runtime) {
                                          {"sleep", l_sleep},
                                          {"is_terminal", l_is_terminal},
                                          {"in_shader", l_in_shader},
+                                         {"start_sampling", l_start_sampling},
+                                         {"stop_sampling", l_stop_sampling},
                                          {"kernel_counts", l_kernel_counts},
                                          {0}};
     set_functions(L, functions, runtime);

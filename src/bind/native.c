@@ -12,15 +12,6 @@ static int l_release(lua_State *L) {
     return 0;
 }
 
-static Numeric *add_matrix(lua_State *L, const char *name, int size) {
-    Numeric *matrix = numeric_push(L, size, size);
-    for (int k = 0; k < size; k++) matrix->at[k * size + k] = 1;
-    lua_pushvalue(L, -1);
-    lua_rawsetp(L, LUA_REGISTRYINDEX, matrix);
-    lua_setfield(L, -2, name);
-    return matrix;
-}
-
 int native_open(lua_State *L) {
     /* Made before any other userdata, so that closing the state releases it after them. */
     userdata_define(L, &runtime_kind, (const luaL_Reg[]){{"__gc", l_release}, {0}}, 0);
@@ -32,13 +23,6 @@ int native_open(lua_State *L) {
 
     lua_newtable(L);
     value_open(L, &runtime->shading);
-    lua_newtable(L);
-    runtime->model = add_matrix(L, "model", 4);
-    runtime->model_inverse = add_matrix(L, "model_inverse", 4);
-    runtime->normal_matrix = add_matrix(L, "normal_matrix", 3);
-    lua_pushvalue(L, -1);
-    lua_rawsetp(L, LUA_REGISTRYINDEX, &runtime->model);
-    lua_setfield(L, -2, "object");
     watchdog_open(L, runtime->raster);
     native_add_services(L, runtime);
     native_add_heap(L);
@@ -55,6 +39,7 @@ int native_open(lua_State *L) {
     native_add_import(L);
     native_add_listings(L);
     native_add_compiler(L);
+    native_add_enums(L);
     native_add_drawing(L, runtime);
     return 1;
 }

@@ -35,6 +35,7 @@ void native_add_baking(lua_State *L);
 void native_add_import(lua_State *L);
 void native_add_listings(lua_State *L);
 void native_add_compiler(lua_State *L);
+void native_add_enums(lua_State *L);
 void native_add_drawing(lua_State *L, Runtime *runtime);
 
 Picture *picture_push(lua_State *L);

@@ -8,10 +8,10 @@ const Kind draw_list_kind = {"draw list"};
 
 /* These follow the list's own values on the stack. */
 enum {
-    AT_DESCRIBED = AT_SUPPORT + 1, /* A table from the scripts' materials to their Materials. */
-    AT_PLAIN,                      /* The material for an object that has none. */
-    AT_FORCE,                      /* A function that gives the command line's values for a material, or nil. */
-    AT_FORCED,                     /* A table from materials to the anchors of what that gave. */
+    AT_DESCRIBED = AT_OBJECT + 1, /* A table from the scripts' materials to their Materials. */
+    AT_PLAIN,                     /* The material for an object that has none. */
+    AT_FORCE,                     /* A function that gives the command line's values for a material, or nil. */
+    AT_FORCED,                    /* A table from materials to the anchors of what that gave. */
 };
 
 typedef struct {
@@ -53,19 +53,20 @@ static Material *describe(const SceneWalk *walk, int source, const int *layers) 
     return material_push(L, lua_gettop(L));
 }
 
-/* Leaves the Material on top of the stack. */
+/* Leaves the Material on top of the stack. Each is checked once in a walk. */
 static Material *find_material(const SceneWalk *walk, int source, const int *layers) {
     lua_State *L = walk->L;
-    const Filling *filling = walk->context;
-    unsigned this_walk = filling->list->runtime->walks;
+    unsigned this_walk = ((Filling *)walk->context)->list->runtime->walks;
     lua_pushvalue(L, source);
-    if (lua_rawget(L, AT_DESCRIBED) == LUA_TNIL || !material_holds(L, lua_gettop(L), this_walk)) {
-        describe(walk, source, NULL)->checked = this_walk;
+    lua_rawget(L, AT_DESCRIBED);
+    Material *material = lua_touserdata(L, -1);
+    if (!material || (material->checked != this_walk && !material_holds(L, lua_gettop(L)))) {
+        material = describe(walk, source, NULL);
         lua_pushvalue(L, source);
         lua_pushvalue(L, -2);
         lua_rawset(L, AT_DESCRIBED);
     }
-    Material *material = lua_touserdata(L, -1);
+    material->checked = this_walk;
     bool has_layers = layers[LAYER_OWN] || layers[LAYER_FORCED] || layers[LAYER_EDITS];
     return material->follows_properties && has_layers ? describe(walk, source, layers) : material;
 }
@@ -168,11 +169,8 @@ void draw_list_release(DrawList *list) {
     *list = (DrawList){&draw_list_kind};
 }
 
-void item_push_pass(const Item *item) {
-    lua_State *L = item->list->L;
-    lua_rawgeti(L, AT_ANCHORS, item->instance->anchor);
-    lua_getiuservalue(L, -1, MATERIAL_PASSES);
-    lua_rawgeti(L, -1, item_pass_number(item));
-    lua_replace(L, -3);
-    lua_pop(L, 1);
+void item_push(const Item *item, int which) {
+    lua_rawgetp(item->list->L, AT_ANCHORS, item->state);
+    lua_getiuservalue(item->list->L, -1, which);
+    lua_remove(item->list->L, -2);
 }

@@ -3,11 +3,11 @@
 #pragma once
 
 #include "render/material.h"
-#include <cglm/types.h>
+#include "render/state.h"
 
-/* While a method of a list runs, the Lua stack starts with these. The step is what the method was given, and the
- * anchors keep alive all that the list points to. scripts/types/drawing.lua describes the step and the request. */
-enum { AT_LIST = 1, AT_STEP, AT_ANCHORS, AT_REQUEST, AT_SUPPORT };
+/* While a function of a list runs, the Lua stack starts with these: its two arguments, and then the list's user values.
+ * The anchors keep alive all that the list points to. The request is a DrawList of scripts/render/draw_list.lua. */
+enum { AT_LIST = 1, AT_STEP, AT_ANCHORS, AT_REQUEST, AT_SUPPORT, AT_OBJECT };
 
 /* Properties come from the object, then from the command line, and then from the window. */
 enum { LAYER_OWN, LAYER_FORCED, LAYER_EDITS, PROPERTY_LAYERS };
@@ -31,10 +31,10 @@ typedef struct DrawList DrawList;
 typedef struct {
     DrawList *list;
     const Instance *instance;
-    const MaterialPass *pass;
-    const RasterState *state; /* The pass's, as the step needs it. */
-    int light;                /* Its index in the step's `lights`. */
-    int order;                /* It counts the items as they are made. */
+    const PassState *state;
+    Pass *pass;
+    int light; /* Its index in the step's `lights`. */
+    int order; /* It counts the items as they are made. */
     Variant *variant;
     Uniform *uniforms[SHADER_KINDS];
     Number *numbers[SHADER_KINDS]; /* A copy of its programs' own, for the probe. */
@@ -52,9 +52,10 @@ struct DrawList {
     unsigned bind; /* Its number. Another list's binding may free this one's variants. */
     Settings settings;
     Arena arena;
-    ARRAY(Item *) items; /* They are in the order of drawing. */
-    Picture *blank_screen, *blank_depth;
-    const Item *placed; /* `world` shows this one. */
+    ARRAY(Item *) items;                           /* They are in the order of drawing. */
+    double *model, *model_inverse, *normal_matrix; /* These are the components that `world` shows. */
+    Picture *blanks[2];                            /* These stand for the screen and its depth. */
+    const Item *placed;                            /* `world` shows this one. */
 
     /* Drawing uses these. */
     lua_State *lanes[4];
@@ -78,9 +79,5 @@ static inline int draw_list_anchor(DrawList *list) {
     return list->anchors;
 }
 
-/* Pushes an item's Pass. */
-void item_push_pass(const Item *item);
-
-static inline int item_pass_number(const Item *item) {
-    return (int)(item->pass - item->instance->material->passes) + 1;
-}
+/* Pushes one of the user values of an item's state. */
+void item_push(const Item *item, int which);

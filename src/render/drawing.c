@@ -1,6 +1,8 @@
 #include "render/drawing.h"
 
+#include "render/casting.h"
 #include "render/lua_engine.h"
+#include "render/occluding.h"
 #include "render/probe.h"
 #include "render/profile.h"
 #include "render/reports.h"
@@ -69,13 +71,13 @@ static bool add_draws(DrawList *list, Frame *frame) {
             runs_lua |= !is_native;
         }
         frame->draws[frame->draw_count++] = (Draw){&variant->pipeline,
-                                                   item->state,
+                                                   &item->state->raster,
                                                    item->instance->mesh,
                                                    {item->uniforms[SHADER_VERTEX], item->uniforms[SHADER_FRAGMENT]},
                                                    item,
                                                    .mirrored = item->instance->is_mirrored,
-                                                   .casts = item->instance->material->casts,
-                                                   .is_rigid = item->pass->is_rigid};
+                                                   .casts = item->state->casts,
+                                                   .is_rigid = item->state->is_rigid};
     }
     return runs_lua;
 }
@@ -105,7 +107,7 @@ static void *rasterize(void *context) {
 /* Gives true if the trap may be no fault of the user's, and has taught the next lifting what to do instead. An endless
  * loop is not run in Lua, which would take seconds to give up; if it does not end in doubles, it would not there. */
 static bool learns_from(Item *item, ShaderKind kind, const Trap *trap) {
-    Lessons *lessons = &item->pass->pass->lessons[kind];
+    Lessons *lessons = &item->pass->lessons[kind];
     const Lifted *lifted = &item->variant->lifted[kind];
     if (trap->guess) {
         lessons->misses[trap->guess]++;
@@ -120,34 +122,31 @@ static bool learns_from(Item *item, ShaderKind kind, const Trap *trap) {
     return true;
 }
 
-/* An error is run again with all its inputs, for the Lua engine to confirm and explain. */
-static DrawOutcome handle_trap(DrawList *list) {
+/* Gives true if another try will get further. An error is run again with all its inputs, for the Lua engine to confirm
+ * and explain. */
+static bool handle_trap(DrawList *list) {
     Item *item = list->trapped.draw->context;
     Variant *variant = item->variant;
-    Pass *pass = item->pass->pass;
     ShaderKind kind = list->trapped.kind;
     const Trap *trap =
         variant_is_native(variant, kind) ? &variant->lifted[kind].traps.at[list->trapped.trap - 1] : NULL;
     bool has_learned = trap && learns_from(item, kind, trap);
     variant->is_spent = has_learned || (trap && trap->overrun);
-    pass->wants_all_inputs = !variant->is_spent && trap && !variant->has_all_inputs;
-    if (has_learned || pass->wants_all_inputs) return DRAW_AGAIN;
+    item->pass->wants_all_inputs = !variant->is_spent && trap && !variant->has_all_inputs;
+    if (has_learned || item->pass->wants_all_inputs) return true;
     reports_push_failure(item, trap);
-    return DRAW_FAILED;
+    lua_setfield(list->L, -2, "failure");
+    return false;
 }
 
 static void note_non_finite(const DrawList *list, const NonFinite *found) {
-    if (found->pixel < INT_MAX) {
-        lua_pushinteger(list->L, found->pixel);
-        lua_setfield(list->L, AT_STEP, "non_finite_pixel");
-    }
-    if (found->draw < INT_MAX) {
-        reports_push(list->items.at[found->draw], SHADER_VERTEX, (Place){0}, NULL);
-        lua_setfield(list->L, AT_STEP, "non_finite_vertex");
-    }
+    if (found->pixel < INT_MAX) set_integer(list->L, "non_finite_pixel", found->pixel);
+    if (found->draw == INT_MAX) return;
+    reports_push(list->items.at[found->draw], SHADER_VERTEX, (Place){0}, NULL);
+    lua_setfield(list->L, -2, "non_finite_vertex");
 }
 
-DrawOutcome drawing_run(DrawList *list) {
+bool drawing_run(DrawList *list) {
     lua_State *L = list->L;
     Frame frame = read_frame(list);
     NonFinite non_finite = {INT_MAX, INT_MAX};
@@ -155,21 +154,24 @@ DrawOutcome drawing_run(DrawList *list) {
     list->max_trips = frame.max_trips;
     list->fragments.count = 0;
     list->placed = NULL;
-    if (!await_kernels(list, &frame)) return DRAW_CANCELLED;
-    Rasterizing rasterizing = {list, &frame, target_read_casting(list), target_read_occlusion(list)};
-    if (rasterizing.occlusion && target_holds_occlusion(list, rasterizing.occlusion)) return DRAWN;
+    if (!await_kernels(list, &frame)) return false;
+    Rasterizing job = {list, &frame, casting_read(list), occluding_read(list)};
+    if (job.occlusion && occluding_holds(list, job.occlusion)) return true;
     if (add_draws(list, &frame))
-        rasterize(&rasterizing);
+        rasterize(&job);
     else
-        watchdog_oversee(L, rasterize, &rasterizing);
+        watchdog_oversee(L, rasterize, &job);
     profile_report(list);
-    if (rasterizing.result == FRAME_FAILED) luaL_error(L, "%s", rasterizing.error.message);
-    if (rasterizing.result == FRAME_CANCELLED) return DRAW_CANCELLED;
-    DrawOutcome outcome = rasterizing.result == FRAME_TRAPPED ? handle_trap(list) : DRAWN;
-    if (outcome != DRAW_AGAIN) probe_explain(list);
-    if (outcome != DRAWN) return outcome;
-    target_finish(list, &frame, rasterizing.casting);
-    if (rasterizing.occlusion) target_finish_occlusion(list, rasterizing.occlusion);
+    if (job.result == FRAME_FAILED) luaL_error(L, "%s", job.error.message);
+    if (job.result == FRAME_CANCELLED) return false;
+    if (job.result == FRAME_TRAPPED && handle_trap(list))
+        set_boolean(L, "asks_again", true);
+    else
+        probe_explain(list);
+    if (job.result == FRAME_TRAPPED) return true;
+    target_finish(list, &frame);
+    if (job.casting) casting_write(L, job.casting);
+    if (job.occlusion) occluding_write(list, job.occlusion);
     note_non_finite(list, &non_finite);
-    return DRAWN;
+    return true;
 }

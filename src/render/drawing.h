@@ -3,12 +3,5 @@
 
 #include "render/draw_list.h"
 
-typedef enum {
-    DRAWN,
-    DRAW_AGAIN,  /* A variant has been set aside, and another try will get further. */
-    DRAW_FAILED, /* A report of the lane that failed is on top of the stack. */
-    DRAW_CANCELLED,
-} DrawOutcome;
-
-/* It may set `non_finite_pixel` and `non_finite_vertex` in the step. */
-DrawOutcome drawing_run(DrawList *list);
+/* Fills in the Outcome that is on top of the stack. Gives false if the frame is cancelled. */
+bool drawing_run(DrawList *list);

@@ -73,7 +73,7 @@ static int push_start(const Lane *lane, lua_State *thread) {
     lua_State *L = lane->item->list->L;
     lua_pushcfunction(L, enter);
     lua_pushlightuserdata(L, (void *)lane);
-    item_push_pass(lane->item);
+    item_push(lane->item, STATE_PASS);
     pass_push_function(L, lua_gettop(L), lane->kind);
     lua_remove(L, -2);
     lua_rawgeti(L, AT_ANCHORS, lane->item->properties);

@@ -4,54 +4,6 @@
 
 const Kind material_kind = {"material"};
 
-/* These read a field of the table on top of the stack. */
-static int get_integer(lua_State *L, const char *name) { return (int)get_number(L, -1, name); }
-
-static Blending read_blending(lua_State *L, const char *name) {
-    Blending blending = {0};
-    if (lua_getfield(L, -1, name) == LUA_TTABLE)
-        blending = (Blending){get_integer(L, "source"), get_integer(L, "destination"), get_integer(L, "equation")};
-    lua_pop(L, 1);
-    return blending;
-}
-
-static Stencil read_stencil(lua_State *L) {
-    Stencil stencil = {0};
-    if (lua_getfield(L, -1, "stencil") == LUA_TTABLE)
-        stencil = (Stencil){.is_used = true,
-                            .test = get_integer(L, "test"),
-                            .ref = get_integer(L, "ref"),
-                            .read_mask = get_integer(L, "read_mask"),
-                            .write_mask = get_integer(L, "write_mask"),
-                            .pass = get_integer(L, "pass"),
-                            .fail = get_integer(L, "fail"),
-                            .depth_fail = get_integer(L, "depth_fail")};
-    lua_pop(L, 1);
-    return stencil;
-}
-
-static MaterialPass read_pass(lua_State *L) {
-    MaterialPass pass = {.state = {.cull = get_integer(L, "cull"),
-                                   .depth_test = get_integer(L, "depth_test"),
-                                   .depth_write = get_flag(L, -1, "depth_write"),
-                                   .blends = get_flag(L, -1, "color"),
-                                   .color = read_blending(L, "color"),
-                                   .alpha = read_blending(L, "alpha"),
-                                   .channels = (unsigned)get_integer(L, "channels"),
-                                   .slope_offset = (float)get_number(L, -1, "slope_offset"),
-                                   .depth_offset = (float)get_number(L, -1, "depth_offset"),
-                                   .stencil = read_stencil(L)},
-                         .has_queue = get_flag(L, -1, "queue"),
-                         .queue = get_integer(L, "queue"),
-                         .is_rigid = get_flag(L, -1, "is_rigid")};
-    lua_getfield(L, -1, "each_light");
-    pass.lights = (PassLights)luaL_checkoption(L, -1, "main", (const char *[]){"main", "all", "other", NULL});
-    lua_getfield(L, -2, "casts");
-    pass.casts = lua_isnil(L, -1) ? CASTS_IF_SOLID : lua_toboolean(L, -1) ? CASTS_ALWAYS : CASTS_NEVER;
-    lua_pop(L, 2);
-    return pass;
-}
-
 /* Whatever is not a number or a boolean counts by its address, so `kept` holds on to it, unless that is 0. */
 static uint64_t hash_value(lua_State *L, int index, uint64_t hash, int kept) {
     int type = lua_type(L, index);
@@ -80,71 +32,29 @@ static uint64_t fingerprint_of(lua_State *L, int material, int kept) {
 }
 
 Material *material_push(lua_State *L, int index) {
-    static const char *const slots[] = {"defaults", "values", "choices", "passes", "source", "watched"};
-    lua_getfield(L, index, "states");
-    int states = lua_gettop(L), self = states + 1, count = (int)lua_rawlen(L, states);
-    Material *material =
-        userdata_push(L, &material_kind, sizeof(Material) + (size_t)count * sizeof(MaterialPass), MATERIAL_SLOTS);
+    static const char *const slots[] = {"defaults", "values", "choices", "by_use", "watched"};
+    Material *material = userdata_push(L, &material_kind, sizeof(Material), MATERIAL_DESCRIPTION);
+    int self = lua_gettop(L);
     for (int k = 0; k < COUNT_OF(slots); k++) {
         lua_getfield(L, index, slots[k]);
         lua_setiuservalue(L, self, k + 1);
     }
-    lua_getiuservalue(L, self, MATERIAL_PASSES);
-    for (; material->pass_count < count; material->pass_count++) {
-        lua_rawgeti(L, states, material->pass_count + 1);
-        material->passes[material->pass_count] = read_pass(L);
-        lua_rawgeti(L, self + 1, material->pass_count + 1);
-        material->passes[material->pass_count].pass = userdata_check(L, -1, &pass_kind);
-        lua_pop(L, 2);
-    }
-    lua_getfield(L, index, "screen"); /* The built-in meshes are never collected. */
+    lua_pushvalue(L, index);
+    lua_setiuservalue(L, self, MATERIAL_DESCRIPTION);
+    lua_getfield(L, index, "screen");
     material->screen = mesh_test(L, -1);
     material->borrows_surface = get_flag(L, index, "borrows_surface");
     material->follows_properties = get_flag(L, index, "follows_properties");
     material->is_volatile = material->follows_properties || get_flag(L, index, "is_volatile");
-    lua_newtable(L);
+    lua_getfield(L, index, "kept");
     material->fingerprint = fingerprint_of(L, self, lua_gettop(L));
-    lua_setiuservalue(L, self, MATERIAL_KEPT);
     lua_settop(L, self);
-    lua_remove(L, states);
-    material_settle(material);
     return material;
 }
 
-bool material_holds(lua_State *L, int index, unsigned walk) {
-    Material *material = lua_touserdata(L, index);
-    if (material->checked == walk) return true;
-    if (material->is_volatile || material->is_overridden || fingerprint_of(L, index, 0) != material->fingerprint)
-        return false;
-    material->checked = walk;
-    return true;
-}
-
-/* A pass is solid if it hides what lies behind it, wherever it is. */
-static bool is_solid(const MaterialPass *pass) {
-    RasterState state = pass->state;
-    bool is_masked = state.stencil.is_used && state.stencil.test != TEST_ALWAYS;
-    return !state.blends && state.depth_write && state.channels && pass->queue <= LAST_OPAQUE_QUEUE && !is_masked;
-}
-
-static int natural_queue(const MaterialPass *pass) {
-    if (pass->has_queue) return pass->queue;
-    return pass->state.blends || pass->pass->reads_screen || pass->pass->reads_depth ? TRANSPARENT_QUEUE : OPAQUE_QUEUE;
-}
-
-/* A pass is drawn no earlier than the one before it, and one that writes no colour goes with the next. */
-void material_settle(Material *material) {
-    MaterialPass *passes = material->passes;
-    for (int k = 0; k < material->pass_count; k++) {
-        bool prepares = !passes[k].state.channels && k + 1 < material->pass_count;
-        if (!passes[k].has_queue)
-            passes[k].queue = MAX(k > 0 ? passes[k - 1].queue : OPAQUE_QUEUE, natural_queue(&passes[k + prepares]));
-    }
-    material->caster = 0;
-    for (int k = material->pass_count - 1; k >= 0; k--)
-        if (passes[k].casts == CASTS_ALWAYS) material->caster = k;
-    const MaterialPass *caster = &passes[material->caster];
-    material->casts = caster->casts == CASTS_ALWAYS || (caster->casts == CASTS_IF_SOLID && is_solid(caster));
+bool material_holds(lua_State *L, int index) {
+    const Material *material = lua_touserdata(L, index);
+    return !material->is_volatile && !material->is_overridden && fingerprint_of(L, index, 0) == material->fingerprint;
 }
 
 /* Says whether a value can stand for a default as it is, once an integer that stands for a float has become one. */
@@ -169,7 +79,7 @@ void material_override(lua_State *L, int index, int properties, int request) {
         lua_pushvalue(L, name);
         lua_rawget(L, defaults);
         if (!suits_default(L, value, value + 1)) {
-            lua_getiuservalue(L, index, MATERIAL_SOURCE);
+            lua_getiuservalue(L, index, MATERIAL_DESCRIPTION);
             lua_pushvalue(L, name);
             lua_pushvalue(L, value);
             call_method(L, request, "coerce", 3);

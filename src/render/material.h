@@ -1,36 +1,17 @@
-/* A material as the renderer needs it. Scripts may change a material's tables at any time, so
- * scripts/render/describe.lua checks them and describes the result; that description serves for as long as the tables
- * stay as they are. */
+/* A material as the walk and the binding need it. Scripts may change a material's tables at any time, so
+ * scripts/render/description.lua checks them and describes the result, which serves until they change. */
 #pragma once
 
-#include "render/pass.h"
+#include "value/value.h"
 
-/* Queues are drawn in rising order. Up to LAST_OPAQUE_QUEUE objects keep their order, and above it go far to near. */
-enum { OPAQUE_QUEUE = 2000, LAST_OPAQUE_QUEUE = 2500, TRANSPARENT_QUEUE = 3000 };
-
-typedef enum { LIGHTS_MAIN, LIGHTS_ALL, LIGHTS_OTHER } PassLights; /* A pass is drawn once with each. */
-typedef enum { CASTS_IF_SOLID, CASTS_NEVER, CASTS_ALWAYS } PassCasts;
-
-typedef struct {
-    Pass *pass;
-    RasterState state;
-    PassLights lights;
-    PassCasts casts;
-    bool has_queue; /* Otherwise material_settle chooses one. */
-    int queue;
-    bool is_rigid; /* It has no vertex function of the user's. */
-} MaterialPass;
-
-/* A Material's user values. */
+/* A Material's user values: fields of its Description, and then that itself. */
 enum {
     MATERIAL_DEFAULTS = 1,
     MATERIAL_VALUES, /* Shaders get this as `p`. It has the defaults, but for what the object in hand overrides. */
     MATERIAL_CHOICES,
-    MATERIAL_PASSES, /* A list of the Pass userdata. */
-    MATERIAL_SOURCE, /* The script's own table. */
+    MATERIAL_BY_USE,
     MATERIAL_WATCHED,
-    MATERIAL_KEPT,
-    MATERIAL_SLOTS = MATERIAL_KEPT,
+    MATERIAL_DESCRIPTION,
 };
 
 typedef struct {
@@ -42,25 +23,18 @@ typedef struct {
     bool is_overridden;      /* Its values are not its defaults. An error may leave it so. */
     bool borrows_surface;    /* On a model, it lights each part's own surface. */
     const Mesh *screen;      /* A screen material's own mesh; otherwise NULL. */
-    int caster;              /* The index of the pass that stands for it in shadow maps. */
-    bool casts;              /* Otherwise that pass only shows where shadows are needed. */
-    int pass_count;
-    MaterialPass passes[];
 } Material;
 
 extern const Kind material_kind;
 
-/* Pushes a Material made from the description at `index`. */
+/* Pushes a Material made from the Description at `index`. */
 Material *material_push(lua_State *L, int index);
 
-/* Says whether the Material at `index` still describes its tables, in the walk of that number. */
-bool material_holds(lua_State *L, int index, unsigned walk);
-
-/* Chooses the queues and the caster. They depend on which passes have been seen to read the screen. */
-void material_settle(Material *material);
+/* Says whether the Material at `index` still describes its tables. */
+bool material_holds(lua_State *L, int index);
 
 /* Sets a table of properties among the values of the Material at `index`. The scripts convert those that need it, by
- * request:coerce(material, name, value). */
+ * request:coerce(description, name, value). */
 void material_override(lua_State *L, int index, int properties, int request);
 
 /* Puts back the defaults of the properties in a table. */

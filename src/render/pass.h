@@ -40,8 +40,7 @@ typedef struct {
     Lessons lessons[SHADER_KINDS];
     Variant *variants; /* The most recently used is first. */
     bool wants_all_inputs;
-    bool reads_screen, reads_depth; /* It has been seen to, at some time. */
-    Inspection inspection;          /* The table keeps its text alive. */
+    Inspection inspection; /* The table keeps its text alive. */
 } Pass;
 
 extern const Kind pass_kind;

@@ -3,9 +3,12 @@
 
 #include "render/draw_list.h"
 
+/* Call it before a list is bound. */
+void placing_begin(DrawList *list);
+
 /* Makes `world` show the item's transforms, its light and the screen of its queue. */
 void placing_show(const Item *item);
 
-/* Call it after the item's uniforms are fetched, or its functions run. A pass that is not yet known to read the screen
- * or its depth is shown blank ones, and this notes whether it has read those. */
+/* Call it after the item's uniforms are fetched, or its functions run. It tells the step if they read a blank screen.
+ */
 void placing_note_reads(const Item *item);

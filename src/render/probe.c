@@ -97,7 +97,7 @@ static void explain_native(DrawList *list, const Item *item, const Trapped *quad
     lua_State *L = list->L;
     const Program *program = &item->variant->program[quad->kind];
     const Lifted *lifted = &item->variant->lifted[quad->kind];
-    item_push_pass(item);
+    item_push(item, STATE_PASS);
     lua_getiuservalue(L, -1, 1);
     lua_rawgeti(L, -1, lifted->binding.held);
     Tracing tracing = {L, lifted, lua_gettop(L)};
@@ -184,11 +184,10 @@ void probe_explain(DrawList *list) {
         lua_newtable(L);
         set_integer(L, "object", item->instance->number);
         if (item->instance->part) set_integer(L, "part", item->instance->part);
-        set_integer(L, "pass", item_pass_number(item));
-        set_boolean(L, "is_post", get_flag(L, AT_REQUEST, "first_number"));
+        set_boolean(L, "is_post", get_flag(L, AT_STEP, "position"));
         set_integer(L, "triangle", (triangle - item->instance->mesh->indices) / 3 + 1);
         set_string(L, "engine", variant_is_native(item->variant, SHADER_FRAGMENT) ? "native" : "lua");
-        lua_pushboolean(L, item->state->blends), lua_setfield(L, -2, "blends");
+        lua_pushboolean(L, item->state->raster.blends), lua_setfield(L, -2, "blends");
         lua_pushboolean(L, fragment->status == LANE_HELPER), lua_setfield(L, -2, "discarded");
         if (fragment->status == LANE_LIVE) vector_push(L, fragment->returned, 4), lua_setfield(L, -2, "result");
         vector_push(L, fragment->stored, 4), lua_setfield(L, -2, "stored");

@@ -5,10 +5,8 @@
 void reports_push(const Item *item, ShaderKind kind, Place place, const char *message) {
     lua_State *L = item->list->L;
     lua_newtable(L);
-    item_push_pass(item);
-    lua_getiuservalue(L, -1, 1);
-    lua_setfield(L, -3, "pass");
-    lua_pop(L, 1);
+    item_push(item, STATE_SOURCE);
+    lua_setfield(L, -2, "pass");
     set_string(L, "shader", kind == SHADER_VERTEX ? "vertex" : "fragment");
     set_integer(L, "object", item->instance->number);
     place_set_fields(L, place);
@@ -44,64 +42,38 @@ void reports_push_failure(Item *item, const Trap *trap) {
     lua_setfield(L, -2, "error");
 }
 
-/* Pops a value into the list that lies below it. */
-static void append(lua_State *L) { lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1); }
+static void add_remark(const Item *item, ShaderKind kind, Place place, const char *message, const char *name) {
+    lua_State *L = item->list->L;
+    reports_push(item, kind, place, message);
+    set_string(L, "kind", name);
+    lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+}
 
-/* The request words the notices. A variant that has none is not brought up again. */
+/* The step words the notices. A variant that has none is not brought up again. */
 static void review(const Item *item) {
     lua_State *L = item->list->L;
     Variant *variant = item->variant;
     lua_newtable(L);
     for (ShaderKind kind = 0; kind < SHADER_KINDS && !variant->settings.uses_lua; kind++) {
         const Lifted *lifted = &variant->lifted[kind];
-        if (!variant_is_native(variant, kind)) {
-            reports_push(item, kind, lifted->refusal.place, lifted->refusal.message);
-            set_string(L, "kind", "refusal");
-            append(L);
-        }
-        EACH (slip, lifted->slips) {
-            reports_push(item, kind, slip->place, slip->text);
-            set_string(L, "kind", slip_names[slip->kind]);
-            append(L);
-        }
+        if (!lifted->ir) add_remark(item, kind, lifted->refusal.place, lifted->refusal.message, "refusal");
+        EACH (slip, lifted->slips) add_remark(item, kind, slip->place, slip->text, slip_names[slip->kind]);
     }
     call_method(L, AT_STEP, "review", 1);
     variant->has_no_notices = !lua_toboolean(L, -1);
     lua_pop(L, 1);
 }
 
-void reports_push_survey(const DrawList *list) {
-    bool runs_lua = false, reads_time = false, shows = false;
+void reports_survey(const DrawList *list) {
     EACH (item, list->items) {
         Variant *variant = (*item)->variant;
         if (variant->surveyed == list->bind) continue;
         variant->surveyed = list->bind;
         if (!variant->has_no_notices) review(*item);
         for (ShaderKind kind = 0; kind < SHADER_KINDS; kind++) {
-            runs_lua |= !variant_is_native(variant, kind);
-            reads_time |= variant->lifted[kind].reads_time;
-            shows |= variant->lifted[kind].shows;
+            if (!variant_is_native(variant, kind)) set_boolean(list->L, "runs_lua", true);
+            if (variant->lifted[kind].reads_time) set_boolean(list->L, "reads_time", true);
+            if (variant->lifted[kind].shows) set_boolean(list->L, "shows", true);
         }
     }
-    lua_newtable(list->L);
-    set_boolean(list->L, "runs_lua", runs_lua);
-    set_boolean(list->L, "reads_time", reads_time);
-    set_boolean(list->L, "shows", shows);
-}
-
-void reports_add_screens(const DrawList *list) {
-    lua_State *L = list->L;
-    lua_newtable(L);
-    EACH (item, list->items) {
-        const Pass *pass = (*item)->pass->pass;
-        if (!pass->reads_screen && !pass->reads_depth) continue;
-        if (lua_rawgeti(L, -1, (*item)->pass->queue) == LUA_TNIL) {
-            lua_pop(L, 1);
-            lua_newtable(L);
-        }
-        if (pass->reads_screen) set_boolean(L, "screen", true);
-        if (pass->reads_depth) set_boolean(L, "depth", true);
-        lua_rawseti(L, -2, (*item)->pass->queue);
-    }
-    lua_setfield(L, -2, "screens");
 }

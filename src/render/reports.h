@@ -9,8 +9,6 @@ void reports_push(const Item *item, ShaderKind kind, Place place, const char *me
 /* Reports the lane in the list's `trapped`. `trap` is NULL if it failed in the Lua engine. */
 void reports_push_failure(Item *item, const Trap *trap);
 
-/* Pushes what the lifter found out about a list that has been bound: what it reads, and what deserves a notice. */
-void reports_push_survey(const DrawList *list);
-
-/* Adds to the table on top of the stack which queues read the screen or its depth. */
-void reports_add_screens(const DrawList *list);
+/* Fills in the Survey on top of the stack, for a list that has been bound, and tells the step what deserves a notice.
+ */
+void reports_survey(const DrawList *list);

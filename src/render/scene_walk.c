@@ -14,8 +14,8 @@ void scene_walk_ask(const SceneWalk *walk, const char *name, int arguments) {
         lua_pushinteger(L, walk->path[k]);
         lua_rawseti(L, -2, k + 1);
     }
-    lua_insert(L, -1 - arguments);
-    call_method(L, walk->request, name, arguments + 1);
+    lua_setfield(L, walk->request, "path");
+    call_method(L, walk->request, name, arguments);
 }
 
 __attribute__((noreturn)) static void reject(const SceneWalk *walk, const char *field, int value, const char *wanted) {

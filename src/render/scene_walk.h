@@ -49,7 +49,7 @@ void scene_walk(SceneWalk *walk);
 /* Pushes the fields of the object on top of the stack, and gives the index of the first. */
 int scene_walk_read(const SceneWalk *walk);
 
-/* Calls request:name(path, ...) on the values on top of the stack, and leaves one result. */
+/* Sets the request's `path`, calls a method of it on the values on top of the stack, and leaves one result. */
 void scene_walk_ask(const SceneWalk *walk, const char *name, int arguments);
 
 /* Raises an error that says where a field of the object in hand is, and what it should be. */

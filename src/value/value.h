@@ -94,6 +94,14 @@ static inline void get_vector(lua_State *L, int index, const char *name, float *
     lua_pop(L, 1);
 }
 
+/* Gives the components of a vector or matrix that is a field of the table at `index`, which keeps them alive. */
+static inline double *get_components(lua_State *L, int index, const char *name) {
+    lua_getfield(L, index, name);
+    Numeric *numeric = userdata_check(L, -1, &numeric_kind);
+    lua_pop(L, 1);
+    return numeric->at;
+}
+
 void vector_push(lua_State *L, const float *components, int count);
 
 /* Known operands only. Reading a texture may raise, as its mipmaps are made on first use. */
