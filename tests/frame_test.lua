@@ -27,6 +27,15 @@ for _, engine in ipairs { "native", "lua" } do
   end)
 end
 
+it("draws again when the Lua engine shows that a pass belongs in a queue that has a screen already", function()
+  local function brighter(i) return tex2D(world.screen, i.screen_uv).rgb + 0.25 end
+  local known = Material { screen = true, queue = 3000, color_mask = "b", fragment = brighter }
+  local function refused(i) return collectgarbage "count" and brighter(i) end
+  local found = Material { screen = true, color_mask = "r", fragment = refused }
+  local scene = Scene { color_space = "gamma", background = 0.5, objects = { { material = known }, { material = found } } }
+  expect.near(render(scene, SMALL):pixel(0, 0).rgb, float3(0.75, 0.5, 0.75))
+end)
+
 it("sees every kind of change to a material between frames", function()
   local shared = { depth_write = false }
   local pass = setmetatable({ fragment = function(_, p) return p.level end }, { __index = shared })

@@ -52,6 +52,31 @@ local function probe(source, arguments)
   return decode(output)
 end
 
+it("walks a scene once, although what its post effects read needs other kernels than the probe's", function()
+  local answer = probe([[
+    local walks = 0
+    local function count(_, name) walks = walks + (name == "position" and 1 or 0) end
+    local function flat(fragment) return Material { screen = true, fragment = fragment } end
+    local half = Buffer { material = flat(function() return 0.5 end) }
+    return Scene {
+      hdr = true,
+      lights = { Light.directional { shadows = true } },
+      objects = { setmetatable({ mesh = Mesh.sphere() }, { __index = count }) },
+      post = {
+        { material = flat(function(i) return tex2D(half, i.uv) end) },
+        { material = flat(function(i) return float3(walks, tex2D(world.screen, i.uv).r, 0) end) },
+      },
+    }]], "4 4")
+  expect.equal(answer.color, { 1, 0.5, 0, 1 })
+end)
+
+it("finds nothing behind a pixel of the background, where the last entry of post is a buffer", function()
+  local answer = probe([[
+    local kept = Material { screen = true, fragment = function(i) return tex2D(world.screen, i.uv) end }
+    return Scene { color_space = "gamma", background = 0.5, post = { Buffer { material = kept } } }]], "4 4")
+  expect.equal({ answer.covered, answer.color }, { false, { 0.5, 0.5, 0.5, 1 } })
+end)
+
 local function steps_named(story, name)
   local found = {}
   for _, step in ipairs(story.steps) do

@@ -176,7 +176,8 @@ function FrameGraph:begin_post(counted)
     walk.name = ("post[%d]"):format(position)
     local step = self.common:with { list = DrawList.new(self.context, entry or COPY, walk), position = position }
     step.hdr, step.holds_alpha, step.keeps_alpha = setting.hdr, options.alpha, options.alpha
-    step.is_shown, step.view, step.probe, counted = true, options.view, options.probe, step.list.last_number
+    step.is_shown, step.view, step.probe = true, options.view, entry and options.probe
+    counted = step.list.last_number
     return step:bind()
   end
   for position, entry in ipairs(setting.post) do
