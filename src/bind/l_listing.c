@@ -113,11 +113,11 @@ static void push_read(lua_State *L, const Lifted *lifted, int number, int held) 
     const Check *checks = lifted->binding.checks.at;
     lua_newtable(L);
     set_integer(L, "first", checks[number].uniform + 1);
-    lua_rawgeti(L, held, held_at(number, HELD_EXPECTED));
+    lua_rawgeti(L, held, held_at(number, HELD_VALUE));
     lua_setfield(L, -2, "value");
     for (int steps = 0; checks[number].step > STEP_PROPERTIES; number = checks[number].parent) {
         lua_newtable(L);
-        lua_rawgeti(L, held, held_at(checks[number].parent, HELD_FOUND));
+        lua_rawgeti(L, held, held_at(checks[number].parent, HELD_VALUE));
         const char *upvalue =
             checks[number].step == STEP_UPVALUE ? lua_getupvalue(L, -1, checks[number].upvalue) : NULL;
         if (upvalue) lua_pop(L, 1);

@@ -32,8 +32,12 @@ static int origin_of(const Node *node, Number result, const Traced in[3]) {
     return origin || node->type != TYPE_FLOAT ? origin : node->site;
 }
 
+static Number uniform(const Interpretation *run, const Node *node) {
+    return run->numbers[run->program->places[node->id]];
+}
+
 static Traced hoisted(const Interpreter *m, Scalar s) {
-    if (!s_is_known(s)) return (Traced){m->run->numbers[s.node->id], m->uniform_origins[s.node->id]};
+    if (!s_is_known(s)) return (Traced){uniform(m->run, s.node), m->uniform_origins[s.node->id]};
     bool non_finite = s.node->type == TYPE_FLOAT && !isfinite(s.known.f);
     return (Traced){s.known, non_finite ? m->run->constant_origin[isnan(s.known.f) != 0] : 0};
 }
@@ -146,7 +150,7 @@ void interpret_quad(Interpretation *run) {
     EACH (at, ir->uniforms) {
         Traced in[3] = {0};
         for (int k = 0; k < op_info[(*at)->op].operands; k++) in[k] = hoisted(&m, (*at)->in[k]);
-        m.uniform_origins[(*at)->id] = origin_of(*at, run->numbers[(*at)->id], in);
+        m.uniform_origins[(*at)->id] = origin_of(*at, uniform(run, *at), in);
     }
     int *heads = memory_zeroed((size_t)ir->lanes.count, sizeof(int));
     run_code(&m, heads);

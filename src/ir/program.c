@@ -55,7 +55,7 @@ static void mark_needed(Builder *builder, Kept kept) {
 }
 
 static int place_of(Program *program, Scalar s) {
-    if (!s_is_known(s)) return s.node->id;
+    if (!s_is_known(s)) return program->places[s.node->id];
     PUSH(program->initial, s.known);
     return program->initial.count - 1;
 }
@@ -75,9 +75,11 @@ static int place_of_table(Builder *builder, int number) {
 
 static void add_step(Builder *builder, const Node *node) {
     Program *program = builder->program;
-    UniformStep step = {.op = node->op, .result = node->id};
+    program->places[node->id] = node->op == OP_UNIFORM ? node->detail : program->initial.count;
+    if (node->op == OP_UNIFORM) return;
+    UniformStep step = {.op = node->op, .result = program->initial.count};
+    PUSH(program->initial, (Number){0});
     for (int k = 0; k < op_info[node->op].operands; k++) step.in[k] = place_of(program, node->in[k]);
-    if (node->op == OP_UNIFORM) step.in[0] = node->detail;
     if (node->op == OP_LOOKUP) {
         step.in[1] = place_of_table(builder, node->detail);
         step.in[2] = program->ir->tables.at[node->detail].count;
@@ -86,7 +88,7 @@ static void add_step(Builder *builder, const Node *node) {
 }
 
 static int add_to_block(Program *program, Rate rate, Scalar s, bool wide) {
-    UniformExport entry = {place_of(program, s), s.node->type == TYPE_FLOAT && !wide};
+    UniformExport entry = {(unsigned)place_of(program, s), s.node->type == TYPE_FLOAT && !wide};
     PUSH(program->prologue[rate].block, entry);
     return program->prologue[rate].block.count - 1;
 }
@@ -161,13 +163,14 @@ static void print_needed(const Builder *builder) {
 
 void program_build(Program *program, const Ir *lifted, Kept kept) {
     Ir *ir = passes_run(lifted);
-    *program = (Program){ir, .block_slot = unset_slots(2 * ir->uniforms.count),
-                         .table_slot = unset_slots(2 * ir->tables.count), .owners = memory_zeroed(1, sizeof(int))};
+    *program = (Program){
+        ir, .block_slot = unset_slots(2 * ir->uniforms.count), .table_slot = unset_slots(2 * ir->tables.count),
+        .places = memory_zeroed((size_t)ir->uniforms.count, sizeof(int)), .owners = memory_zeroed(1, sizeof(int))};
     ++*program->owners;
     Builder builder = {program, memory_zeroed((size_t)ir->lanes.count, 1), memory_zeroed((size_t)ir->uniforms.count, 1),
                        .table_place = memory_zeroed((size_t)ir->tables.count, sizeof(int))};
     mark_needed(&builder, kept);
-    for (int k = 0; k <= ir->uniforms.count; k++) PUSH(program->initial, (Number){0});
+    for (int k = 0; k <= lifted->uniforms.count; k++) PUSH(program->initial, (Number){0});
     for (int k = 0; k < ir->uniforms.count; k++)
         if (builder.uniform_needed[k]) add_step(&builder, ir->uniforms.at[k]);
     int *position = unset_slots(ir->lanes.count);
@@ -202,6 +205,7 @@ static void free_program(const Program *program) {
     free(program->block_slot);
     free(program->table_slot);
     free(program->initial.at);
+    free(program->places);
     free(program->owners);
     ir_destroy(program->ir);
 }
@@ -217,15 +221,10 @@ Number *program_new_numbers(const Program *program) {
     return numbers;
 }
 
-void program_fill_block(const Program *program, Rate rate, const Number *given, Number *numbers, Uniform *block) {
-    /* With many materials these are out of the cache, and the steps would miss it one after another. */
-    for (int k = 0; rate == RATE_FRAME && k < program->initial.count; k += CACHE_LINE / sizeof(Number))
-        __builtin_prefetch(&numbers[k], 1);
+void program_fill_block(const Program *program, Rate rate, Number *numbers, Uniform *block) {
     EACH (step, program->prologue[rate].steps) {
         const int *in = step->in;
-        if (step->op == OP_UNIFORM)
-            numbers[step->result] = given[in[0]];
-        else if (step->op == OP_LOOKUP)
+        if (step->op == OP_LOOKUP)
             numbers[step->result] = numbers[numbers[in[1] + (int)MIN(numbers[in[0]].u, (uint64_t)in[2] - 1)].i];
         else
             numbers[step->result] = fold(step->op, numbers[in[0]], numbers[in[1]], numbers[in[2]]);

@@ -15,8 +15,8 @@ typedef struct {
 
 /* One value that lanes read, from its place in the caller's numbers. Its place in the block is its index. */
 typedef struct {
-    int source;
-    bool is_rounded; /* to a 32-bit float */
+    unsigned source : 31;
+    bool is_rounded : 1; /* to a 32-bit float */
 } UniformExport;
 
 typedef struct {
@@ -30,8 +30,11 @@ typedef struct {
     int *block_slot;    /* by program_slot_index: where lanes find a uniform in the block of its rate */
     int *table_slot;    /* likewise by table, for its first item */
     Prologue prologue[RATE_TRIP];
-    ARRAY(Number) initial; /* what the numbers start as: a place for each uniform by its id, and then constants */
-    uint64_t hash;         /* equal for programs that make the same kernel */
+    /* What the numbers start as. The uniforms that are given come first, by their ids in the lifter's IR. Those that
+     * are computed follow, among the constants. */
+    ARRAY(Number) initial;
+    int *places;   /* These say where each needed uniform is in the numbers, by its id. */
+    uint64_t hash; /* equal for programs that make the same kernel */
     bool reads[MAX_PLANES];
     double likely_cost; /* in vector instructions, for a guess at how long its loops run */
     int *owners;        /* how many copies share all this */
@@ -53,9 +56,9 @@ void program_release(Program *program);
 /* Gives the numbers that program_fill_block works in. There are `initial.count`, and the caller frees them. */
 Number *program_new_numbers(const Program *program);
 
-/* Computes the uniforms of one rate in `numbers`, from the `given` of the function's binding, and fills that rate's
- * block. A draw's uniforms use the frame's, so the frame's must have been computed in the same numbers. */
-void program_fill_block(const Program *program, Rate rate, const Number *given, Number *numbers, Uniform *block);
+/* Computes the uniforms of one rate from those that are given in `numbers`, and fills that rate's block. A draw's
+ * uniforms use the frame's, so the frame's must have been computed in the same numbers. */
+void program_fill_block(const Program *program, Rate rate, Number *numbers, Uniform *block);
 
 /* A float has one slot for the nodes that are wide, and another for the rest. `number` is a uniform's id or a table's.
  */

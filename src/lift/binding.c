@@ -15,7 +15,7 @@ void binding_follow(lua_State *L, const Check *check, int number, int held, int 
         lua_pushvalue(L, properties);
         return;
     }
-    lua_rawgeti(L, held, check->step == STEP_FIXED ? held_at(number, HELD_KEY) : held_at(check->parent, HELD_FOUND));
+    lua_rawgeti(L, held, check->step == STEP_FIXED ? held_at(number, HELD_KEY) : held_at(check->parent, HELD_VALUE));
     switch (check->step) {
     case STEP_FIELD:
         lua_rawgeti(L, held, held_at(number, HELD_KEY));
@@ -96,16 +96,16 @@ static bool holds(lua_State *L, Binding *binding, int number, int held, int anch
     const Check *check = &binding->live.at[number];
     Number *given = binding->given + check->uniform;
     switch (check->expect) {
-    case EXPECT_SAME: lua_rawgeti(L, held, held_at(number, HELD_EXPECTED)); return same_value(L, binding->decodes);
-    case EXPECT_ALIAS: lua_rawgeti(L, held, held_at(check->detail, HELD_FOUND)); return lua_rawequal(L, -1, -2);
+    case EXPECT_SAME: lua_rawgeti(L, held, held_at(number, HELD_VALUE)); return same_value(L, binding->decodes);
+    case EXPECT_ALIAS: lua_rawgeti(L, held, held_at(check->detail, HELD_VALUE)); return lua_rawequal(L, -1, -2);
     case EXPECT_TABLE:
         if (!lua_istable(L, -1)) return false;
-        lua_rawseti(L, held, held_at(number, HELD_FOUND));
+        lua_rawseti(L, held, held_at(number, HELD_VALUE));
         return true;
     case EXPECT_BOOLEAN: given->i = lua_toboolean(L, -1); return lua_isboolean(L, -1);
     case EXPECT_NUMERIC: return take_numeric(L, check, binding->decodes, given);
     case EXPECT_TEXTURE: return take_texture(L, check, binding->decodes, given, anchors);
-    case EXPECT_CHOICE: lua_rawgeti(L, held, held_at(number, HELD_EXPECTED)); return take_choice(L, check, given);
+    case EXPECT_CHOICE: lua_rawgeti(L, held, held_at(number, HELD_VALUE)); return take_choice(L, check, given);
     default: return take_number(L, check, given);
     }
 }
@@ -139,7 +139,7 @@ static bool cannot_change(lua_State *L, const Binding *binding, const Check *che
     if (check->step == STEP_PROPERTIES || check->expect >= EXPECT_BOOLEAN) return false;
     if (check->expect == EXPECT_ALIAS && !is_settled[check->detail]) return false;
     if (!is_settled[check->parent] && binding->checks.at[check->parent].expect != EXPECT_SAME) return false;
-    lua_rawgeti(L, held, held_at(check->parent, HELD_FOUND));
+    lua_rawgeti(L, held, held_at(check->parent, HELD_VALUE));
     bool is_constant = check->step == STEP_UPVALUE ? is_our_function(L) : lua_rawget(L, constants) != LUA_TNIL;
     lua_pop(L, 1);
     return is_constant;

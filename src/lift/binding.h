@@ -35,15 +35,16 @@ typedef enum {
 
 /* One step of a path, and what must be found there. `parent` is the number of the check before it. */
 typedef struct {
-    Step step;
-    Expect expect;
-    Rate rate;
-    int parent, upvalue, detail;
+    Step step : 8;
+    Expect expect : 8;
+    Rate rate : 8;
+    unsigned upvalue : 8;
+    int parent, detail;
     int uniform; /* the number of the first uniform that it fills */
 } Check;
 
-/* Each check has these places in the binding's table. */
-enum { HELD_KEY = 1, HELD_EXPECTED, HELD_FOUND, HELD_PER_CHECK = 3 };
+/* Each check has these places in the binding's table. The value is the one that was found, or a Choice's list. */
+enum { HELD_KEY = 1, HELD_VALUE, HELD_PER_CHECK = HELD_VALUE };
 
 typedef struct {
     ARRAY(Check) checks;
@@ -53,7 +54,7 @@ typedef struct {
     int live_held;
     int held; /* the binding's table, as a luaL_ref in the table of its owner */
     bool decodes;
-    Number *given; /* by a uniform's id */
+    Number *given; /* This is by a uniform's id. Its owner may swap it for a longer array. */
 } Binding;
 
 static inline lua_Integer held_at(int check, int place) { return (lua_Integer)check * HELD_PER_CHECK + place; }

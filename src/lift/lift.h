@@ -132,9 +132,11 @@ typedef struct {
 
 /* A vertex function returns its clip position and a table of varyings; a fragment function returns a float4. */
 typedef struct {
-    Ir *ir; /* NULL if the function cannot be compiled; `refusal` then says why */
-    Trap refusal;
+    Ir *ir;          /* NULL if the function cannot be compiled; `refusal` then says why */
+    bool reads_time; /* It reads the time or the frame's number, so its picture moves. */
+    bool shows;      /* It assigns the local that the inspection asks for. */
     Binding binding;
+    Trap refusal;
     ARRAY(Trap) traps; /* A lane with status n has taken trap n - 1. */
     ARRAY(Slip) slips;
     Scalar position[4]; /* or a fragment function's colour */
@@ -144,9 +146,7 @@ typedef struct {
     ARRAY(Bundle) bundles;    /* These two are only for source. */
     ARRAY(Routine) routines;
     int constant_origin[2]; /* the first sites that folded an infinity and a NaN */
-    bool reads_time;        /* It reads the time or the frame's number, so its picture moves. */
     bool could_freeze;      /* Some of its uniforms could have been constants. */
-    bool shows;             /* It assigns the local that the inspection asks for. */
     Arena arena;
 } Lifted;
 

@@ -11,14 +11,14 @@ static Check *check_of(const Lifter *l, const Outside *outside) {
 
 void outside_push(Lifter *l, const Outside *outside) {
     luaL_checkstack(l->L, LUA_MINSTACK, NULL);
-    lua_rawgeti(l->L, l->held, held_at(outside->check, HELD_FOUND));
+    lua_rawgeti(l->L, l->held, held_at(outside->check, HELD_VALUE));
 }
 
 void outside_pin(Lifter *l, const Outside *outside) { check_of(l, outside)->expect = EXPECT_SAME; }
 
-static void hold(const Lifter *l, const Outside *outside, int place) {
+static void hold(const Lifter *l, const Outside *outside) {
     lua_pushvalue(l->L, -1);
-    lua_rawseti(l->L, l->held, held_at(outside->check, place));
+    lua_rawseti(l->L, l->held, held_at(outside->check, HELD_VALUE));
 }
 
 static Scalar uniform(Lifter *l, const Outside *read, Type type, Range range) {
@@ -71,7 +71,7 @@ static Value *uniform_texture(Lifter *l, const Outside *read, const Sampler *now
 /* The list of options is on top of the stack. */
 static Value *uniform_choice(Lifter *l, const Outside *read) {
     Pack options = pack_new(l, (int)lua_rawlen(l->L, -1));
-    hold(l, read, HELD_EXPECTED);
+    hold(l, read);
     expect(l, read, EXPECT_CHOICE, options.count);
     l->lifted->could_freeze = true;
     Scalar position = uniform(l, read, TYPE_INT, (Range){0, options.count - 1});
@@ -121,7 +121,6 @@ static Value *take_object(Lifter *l, Outside *read) {
         outside_pin(l, earlier->outside);
         return earlier;
     }
-    hold(l, read, HELD_FOUND);
     if (read->type == LUA_TTABLE) expect(l, read, EXPECT_TABLE, 0);
     if (is_support(l, "frame") || is_support(l, "object")) read->live = LIVE_WORLD;
     if (is_support(l, "object")) read->rate = RATE_DRAW;
@@ -133,7 +132,7 @@ static Value *take_object(Lifter *l, Outside *read) {
 /* Gives the lifter's value for the one on top of the stack, and says what its check expects. */
 static Value *take(Lifter *l, Outside *read) {
     read->type = lua_type(l->L, -1);
-    hold(l, read, HELD_EXPECTED);
+    hold(l, read);
     const Sampler *sampler = texture_sampler(l->L, -1, l->request->decodes);
     if (sampler) return uniform_texture(l, read, sampler);
     Value *now = value_known_at(l, -1);
@@ -156,7 +155,7 @@ static Outside *add_read(Lifter *l, const Outside *parent, Step step, int upvalu
                       parent->rate};
     /* The constants that a light's methods capture are nothing that a person would set. */
     if (l->target->declares_uniforms && step == STEP_UPVALUE) read->live = LIVE_NEVER;
-    PUSH(binding->checks, (Check){step, EXPECT_SAME, read->rate, parent->check, upvalue});
+    PUSH(binding->checks, (Check){step, EXPECT_SAME, read->rate, (unsigned)upvalue, parent->check});
     lua_rawseti(l->L, l->held, held_at(read->check, HELD_KEY));
     binding_follow(l->L, check_of(l, read), read->check, l->held, l->request->properties);
     l->steps += 4;

@@ -40,11 +40,10 @@ static void fetch_uniforms(const Binder *binder, Item *item, ShaderKind kind) {
     if (variant->has_all_inputs || !variant_is_native(variant, kind)) keep_values(item);
     if (!variant_is_native(variant, kind)) return;
     item->uniforms[kind] = NEW(&list->arena, Uniform, program_block_size(program, RATE_DRAW));
-    program_fill_block(program, RATE_DRAW, variant->lifted[kind].binding.given, variant->numbers[kind],
-                       item->uniforms[kind]);
+    Number *numbers = variant->lifted[kind].binding.given;
+    program_fill_block(program, RATE_DRAW, numbers, item->uniforms[kind]);
     if (binder->probes)
-        item->numbers[kind] =
-            arena_copy(&list->arena, variant->numbers[kind], (size_t)program->initial.count * sizeof(Number));
+        item->numbers[kind] = arena_copy(&list->arena, numbers, (size_t)program->initial.count * sizeof(Number));
 }
 
 /* The item's Pass is on top of the stack. */

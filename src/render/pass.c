@@ -25,7 +25,6 @@ static void destroy_variant(lua_State *L, Variant *variant, int owner) {
     for (ShaderKind kind = 0; kind < SHADER_KINDS; kind++) {
         program_release(&variant->program[kind]);
         lifted_release(L, &variant->lifted[kind], owner);
-        free(variant->numbers[kind]);
         free(variant->frame_block[kind]);
     }
     layout_release(&variant->layout);
@@ -68,10 +67,17 @@ static void lift_function(lua_State *L, const Request *request, Variant *variant
 
 static void add_output(Ir *ir, int plane, Scalar value) { ir_effect(ir, OP_OUTPUT, plane, value, s_bool(false)); }
 
+/* The binding then fetches its uniforms straight into the program's numbers. */
+static void build_program(Program *program, Lifted *lifted, Kept kept) {
+    program_build(program, lifted->ir, kept);
+    free(lifted->binding.given);
+    lifted->binding.given = program_new_numbers(program);
+}
+
 /* The fragment function comes first, so that the vertex function computes only what that one reads. */
 static void build_programs(Variant *variant) {
     for (int kind = SHADER_FRAGMENT; kind >= SHADER_VERTEX; kind--) {
-        const Lifted *lifted = &variant->lifted[kind];
+        Lifted *lifted = &variant->lifted[kind];
         bool has_outputs = kind == SHADER_VERTEX || variant->settings.needs == NEEDS_COLOR;
         for (int k = 0; lifted->ir && has_outputs && k < 4; k++) add_output(lifted->ir, k, lifted->position[k]);
         for (int plane = 0; kind == SHADER_VERTEX && plane < variant->layout.planes; plane++) {
@@ -81,10 +87,9 @@ static void build_programs(Variant *variant) {
             if (lifted->ir) add_output(lifted->ir, VERTEX_CLIP_OUTPUTS + plane, lifted->varyings[plane]);
         }
         Program *program = &variant->program[kind];
-        if (lifted->ir) program_build(program, lifted->ir, has_outputs ? KEEP_ERRORS : KEEP_DISCARDS);
+        if (lifted->ir) build_program(program, lifted, has_outputs ? KEEP_ERRORS : KEEP_DISCARDS);
         for (int plane = 0; (variant->has_all_inputs || !lifted->ir) && plane < MAX_PLANES; plane++)
             program->reads[plane] = true;
-        variant->numbers[kind] = program_new_numbers(program);
         variant->frame_block[kind] = memory_zeroed((size_t)program_block_size(program, RATE_FRAME), sizeof(Uniform));
         variant->pipeline.frame_uniforms[kind] = variant->frame_block[kind];
         variant->pipeline.kernel[kind] =
@@ -130,8 +135,7 @@ static bool refresh(lua_State *L, const Request *request, Variant *variant, Rate
         if (!binding_refresh(L, &lifted->binding, rate, (BindingTables){owner, request->properties, request->anchors}))
             return false;
         if (lifted->ir && rate == RATE_FRAME)
-            program_fill_block(&variant->program[kind], rate, lifted->binding.given, variant->numbers[kind],
-                               variant->frame_block[kind]);
+            program_fill_block(&variant->program[kind], rate, lifted->binding.given, variant->frame_block[kind]);
     }
     return true;
 }

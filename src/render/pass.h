@@ -21,7 +21,6 @@ typedef struct Variant {
     Program program[SHADER_KINDS];
     Compiled *compiled[SHADER_KINDS]; /* Each is NULL until it is asked for. */
     Isa isa;                          /* They are for this one. */
-    Number *numbers[SHADER_KINDS];    /* These are for program_fill_block. */
     Uniform *frame_block[SHADER_KINDS];
     Layout layout; /* That of the varyings. */
     int varyings[MAX_PLANES];

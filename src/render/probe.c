@@ -63,7 +63,7 @@ static int tell_point(lua_State *L) {
     lua_pushvalue(L, 2), lua_setfield(L, -2, "number");
     push_traced(tracing, point), lua_setfield(L, -2, "value");
     if (point->role == TRACE_TEXT)
-        lua_rawgeti(L, 3, held_at(point->function, HELD_FOUND)), lua_setfield(L, -2, "spell");
+        lua_rawgeti(L, 3, held_at(point->function, HELD_VALUE)), lua_setfield(L, -2, "spell");
     lua_call(L, 1, 0);
     return 0;
 }
