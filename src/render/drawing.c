@@ -162,6 +162,10 @@ bool drawing_run(DrawList *list) {
     else
         watchdog_oversee(L, rasterize, &job);
     profile_report(list);
+    /* A kernel that LLVM fails to compile in the middle of a frame cancels that. */
+    if (job.result == FRAME_CANCELLED && !watchdog_is_stopping() &&
+        jit_await(list->runtime->jit, &job.error) == JIT_FAILED)
+        job.result = FRAME_FAILED;
     if (job.result == FRAME_FAILED) luaL_error(L, "%s", job.error.message);
     if (job.result == FRAME_CANCELLED) return false;
     if (job.result == FRAME_TRAPPED && handle_trap(list))
