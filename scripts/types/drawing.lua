@@ -108,7 +108,7 @@
 ---@field uses_lua boolean
 ---@field fast boolean?
 ---@field is_live boolean?
----@field probe ProbeRequest?
+---@field probe ProbeRequest|false|nil
 ---@field profile Profile?
 ---@field review fun(self: Step, reports: Report[]): boolean is told of each variant until it gives false
 ---@field finds_non_finite boolean?
