@@ -17,7 +17,10 @@ static int run(lua_State *L) {
     start_scripts(L, os_program_path(), "commands.main");
     lua_newtable(L);
     char **arguments = lua_touserdata(L, 1);
-    for (int k = 0; arguments[k]; k++) lua_pushstring(L, arguments[k]), lua_rawseti(L, -2, k);
+    for (int k = 0; arguments[k]; k++) {
+        lua_pushstring(L, arguments[k]);
+        lua_rawseti(L, -2, k);
+    }
     lua_call(L, 1, 1);
     return 1;
 }

@@ -7,5 +7,5 @@ typedef struct {
     char message[512];
 } Error;
 
-/* Always returns false, so that a caller can `return fail(...)`. */
-__attribute__((format(printf, 2, 3))) bool fail(Error *error, const char *format, ...);
+/* Always returns false, so that a caller can `return error_set(...)`. */
+__attribute__((format(printf, 2, 3))) bool error_set(Error *error, const char *format, ...);

@@ -19,17 +19,17 @@ static int folder_length(const char *path) {
 static char *read_open_file(FILE *file, const char *path, size_t limit, size_t *size, Error *error) {
     struct stat status;
     if (fstat(fileno(file), &status) != 0 || !S_ISREG(status.st_mode)) {
-        fail(error, "%s: not a regular file", path);
+        error_set(error, "%s: not a regular file", path);
         return NULL;
     }
     if ((size_t)status.st_size > limit) {
-        fail(error, "%s: the file is past the limit of %zu MiB", path, limit >> 20);
+        error_set(error, "%s: the file is past the limit of %zu MiB", path, limit >> 20);
         return NULL;
     }
     char *data = malloc((size_t)status.st_size + 1);
     if (data) *size = fread(data, 1, (size_t)status.st_size, file);
     if (data && !ferror(file)) return data;
-    fail(error, "%s: %s", path, strerror(errno));
+    error_set(error, "%s: %s", path, strerror(errno));
     free(data);
     return NULL;
 }
@@ -38,7 +38,7 @@ char *file_read(const char *path, size_t limit, size_t *size, Error *error) {
     int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC); /* opening a pipe must not wait */
     FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "rb");
     if (!file) {
-        fail(error, "%s: %s", path, strerror(errno));
+        error_set(error, "%s: %s", path, strerror(errno));
         return NULL;
     }
     char *data = read_open_file(file, path, limit, size, error);
@@ -88,7 +88,7 @@ bool file_write(const char *path, FileFiller *fill, const void *content, bool re
     sigaddset(&endings, SIGTERM);
     pthread_sigmask(SIG_BLOCK, &endings, &before);
     bool done = replace ? write_over(path, fill, content) : write_new(path, fill, content, NULL);
-    if (!done) fail(error, "%s: %s", path, errno == EACCES ? "it, or its folder, is read-only" : strerror(errno));
+    if (!done) error_set(error, "%s: %s", path, errno == EACCES ? "it, or its folder, is read-only" : strerror(errno));
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return done;
 }
@@ -102,5 +102,5 @@ bool file_target(const char *path, char target[PATH_MAX], Error *error) {
         int kept = link[0] == '/' ? 0 : folder_length(target);
         length = kept + snprintf(target + kept, (size_t)(PATH_MAX - kept), "%.*s", size, link);
     }
-    return fail(error, "%s: %s", path, strerror(length < PATH_MAX ? ELOOP : ENAMETOOLONG));
+    return error_set(error, "%s: %s", path, strerror(length < PATH_MAX ? ELOOP : ENAMETOOLONG));
 }

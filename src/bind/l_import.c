@@ -40,7 +40,7 @@ static bool find(const ImportHost *host, int finder, const char *name, const cha
     lua_pushstring(L, name);
     lua_pushstring(L, from);
     if (lua_pcall(L, 2, 2, 0) != LUA_OK)
-        return fail(error, "%s", lua_isstring(L, -1) ? lua_tostring(L, -1) : "it cannot be read");
+        return error_set(error, "%s", lua_isstring(L, -1) ? lua_tostring(L, -1) : "it cannot be read");
     *found = source_at(L, -2, -1);
     return true;
 }

@@ -42,6 +42,13 @@ static bool is_model_field(const char *name) {
     return false;
 }
 
+/* A mesh that is no model is its own one part. */
+static void push_only_part(lua_State *L) {
+    lua_newtable(L);
+    lua_pushvalue(L, 1);
+    lua_rawseti(L, -2, 1);
+}
+
 static int l_index(lua_State *L) {
     const Mesh *mesh = mesh_test(L, 1);
     const char *name = luaL_tolstring(L, 2, NULL);
@@ -61,7 +68,7 @@ static int l_index(lua_State *L) {
     else if (lua_getiuservalue(L, 1, 1) == LUA_TTABLE)
         lua_getfield(L, -1, name);
     else if (strcmp(name, "parts") == 0)
-        lua_newtable(L), lua_pushvalue(L, 1), lua_rawseti(L, -2, 1);
+        push_only_part(L);
     return 1;
 }
 
@@ -163,7 +170,10 @@ void native_add_meshes(lua_State *L) {
                                          {0}};
     luaL_setfuncs(L, functions, 0);
     lua_newtable(L);
-    for (int k = 0; shape_name_at(k); k++) lua_pushstring(L, shape_name_at(k)), lua_rawseti(L, -2, k + 1);
+    for (int k = 0; shape_name_at(k); k++) {
+        lua_pushstring(L, shape_name_at(k));
+        lua_rawseti(L, -2, k + 1);
+    }
     lua_setfield(L, -2, "shapes");
     userdata_define(L, &mesh_kind, (const luaL_Reg[]){{"__gc", l_release}, {"__index", l_index}, {0}}, 0);
     lua_pop(L, 1);

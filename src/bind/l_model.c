@@ -106,7 +106,7 @@ static void take_array(void *context, int id, ScalarType type, int components, c
 static bool decode_all(Model *model, const void *input, Error *error) {
     Decoding decoding = {model, 1};
     for (const Compressed *mesh = input; mesh->data; mesh++, decoding.number++)
-        if (!draco_decode(mesh->data, mesh->size, take_array, &decoding)) return fail(error, "it is damaged");
+        if (!draco_decode(mesh->data, mesh->size, take_array, &decoding)) return error_set(error, "it is damaged");
     return true;
 }
 

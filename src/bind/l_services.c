@@ -35,7 +35,10 @@ static Key describe_key(lua_State *L, int found) {
     switch (lua_type(L, -1)) {
     case LUA_TNUMBER: return (Key){0, found, lua_isinteger(L, -1), lua_tointeger(L, -1), lua_tonumber(L, -1)};
     case LUA_TBOOLEAN: return (Key){2, found, .number = lua_toboolean(L, -1)};
-    case LUA_TSTRING: key.rank = 1, key.text = lua_tolstring(L, -1, &key.length); /* fall through */
+    case LUA_TSTRING:
+        key.rank = 1;
+        key.text = lua_tolstring(L, -1, &key.length);
+        return key;
     default: return key;
     }
 }
@@ -54,10 +57,16 @@ static int l_keys(lua_State *L) {
         keys[k] = describe_key(L, k + 1);
         sorted &= k == 0 || by_key(&keys[k - 1], &keys[k]) < 0;
     }
-    if (sorted) return lua_pop(L, 1), 1;
+    if (sorted) {
+        lua_pop(L, 1);
+        return 1;
+    }
     qsort(keys, (size_t)count, sizeof(Key), by_key);
     lua_createtable(L, count, 0);
-    for (int k = 0; k < count; k++) lua_rawgeti(L, 2, keys[k].found), lua_rawseti(L, -2, k + 1);
+    for (int k = 0; k < count; k++) {
+        lua_rawgeti(L, 2, keys[k].found);
+        lua_rawseti(L, -2, k + 1);
+    }
     return 1;
 }
 
@@ -65,7 +74,8 @@ static int l_keys(lua_State *L) {
 static int l_metafield(lua_State *L) { return luaL_getmetafield(L, 1, luaL_checkstring(L, 2)) != LUA_TNIL; }
 
 static int all_results(lua_State *L, int status, lua_KContext context) {
-    (void)status, (void)context;
+    (void)status;
+    (void)context;
     return lua_gettop(L);
 }
 
@@ -152,7 +162,9 @@ void native_add_services(lua_State *L, Runtime *runtime) {
     set_integer(L, "max_samples", MAX_SAMPLES);
     set_integer(L, "max_threads", MAX_THREADS);
     lua_newtable(L);
-    for (Isa isa = ISA_BASELINE; isa <= cpu_best_isa(); isa++)
-        lua_pushstring(L, cpu_isa_names[isa]), lua_rawseti(L, -2, isa + 1);
+    for (Isa isa = ISA_BASELINE; isa <= cpu_best_isa(); isa++) {
+        lua_pushstring(L, cpu_isa_names[isa]);
+        lua_rawseti(L, -2, isa + 1);
+    }
     lua_setfield(L, -2, "instruction_sets");
 }

@@ -24,11 +24,14 @@ static void make_room(lua_State *L, Picture *target, lua_Integer width, lua_Inte
     Texels texels;
     Error error;
     if (!image_check_size(width, height, &error) ||
-        !mipmaps_create(&texels, (int)width, (int)height, format, levels, &error))
-        luaL_error(L, "%s", error.message), __builtin_unreachable();
+        !mipmaps_create(&texels, (int)width, (int)height, format, levels, &error)) {
+        luaL_error(L, "%s", error.message);
+        __builtin_unreachable();
+    }
     free(target->mipmaps[0].data);
     target->mipmaps[0] = texels;
-    target->image.width = texels.width, target->image.height = texels.height;
+    target->image.width = texels.width;
+    target->image.height = texels.height;
     userdata_weigh(L, mipmaps_size(&texels));
 }
 
@@ -62,8 +65,10 @@ static int l_clear_target(lua_State *L) {
 /* Each takes what the other holds. */
 static int l_swap_targets(lua_State *L) {
     Picture *a = check_target(L, 1), *b = check_target(L, 2), first = *a;
-    a->image = b->image, a->mipmaps[0] = b->mipmaps[0];
-    b->image = first.image, b->mipmaps[0] = first.mipmaps[0];
+    a->image = b->image;
+    a->mipmaps[0] = b->mipmaps[0];
+    b->image = first.image;
+    b->mipmaps[0] = first.mipmaps[0];
     return 0;
 }
 

@@ -30,7 +30,7 @@ static const char *placed(Import *import, Origin origin, const char *message) {
 void import_fail(Import *import, Origin origin, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    fail(import->error, "%s", placed(import, origin, text_of_list(import, format, arguments)));
+    error_set(import->error, "%s", placed(import, origin, text_of_list(import, format, arguments)));
     va_end(arguments);
     import_fail_again(import);
 }

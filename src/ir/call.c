@@ -110,7 +110,7 @@ static bool find_shape(Call *call) {
         operand_shape(&zeros.arguments[k], a->kind, a->rows, a->columns);
         for (int c = 0; c < operand_count(a); c++) zeros.arguments[k].at[c] = s_float(0);
     }
-    if (!intrinsic_apply(&zeros)) return fail(&call->error, "%s", zeros.error.message);
+    if (!intrinsic_apply(&zeros)) return error_set(&call->error, "%s", zeros.error.message);
     operand_shape(&call->result, zeros.result.kind, zeros.result.rows, zeros.result.columns);
     return true;
 }

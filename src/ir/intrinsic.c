@@ -23,13 +23,13 @@ bool intrinsic_check(Call *call) {
     const char *name = call->intrinsic->name, *takes = call->intrinsic->takes;
     int wanted = *takes == '*' ? call->count : (int)strlen(takes);
     if (call->count != wanted)
-        return fail(&call->error, "%s takes %d argument%s, but got %d", name, wanted, wanted == 1 ? "" : "s",
-                    call->count);
+        return error_set(&call->error, "%s takes %d argument%s, but got %d", name, wanted, wanted == 1 ? "" : "s",
+                         call->count);
     for (int k = 0; k < call->count; k++) {
         const char *expected = unmet(takes[*takes == '*' ? 0 : k], &call->arguments[k]);
         if (expected)
-            return fail(&call->error, "%s takes %s as %s %d, but got %s", name, expected,
-                        *name == '\'' ? "operand" : "argument", k + 1, operand_name(&call->arguments[k]));
+            return error_set(&call->error, "%s takes %s as %s %d, but got %s", name, expected,
+                             *name == '\'' ? "operand" : "argument", k + 1, operand_name(&call->arguments[k]));
     }
     return !call->intrinsic->check || call->intrinsic->check(call);
 }
@@ -40,8 +40,8 @@ bool spread_shapes(Call *call, int count) {
         const Operand *a = &call->arguments[k];
         if (widest->columns == 1) widest = a;
         if (a->columns > 1 && (a->rows != widest->rows || a->columns != widest->columns))
-            return fail(&call->error, "%s got %s and %s; make the sizes equal with a swizzle such as .xy or .rgb",
-                        call->intrinsic->name, operand_name(widest), operand_name(a));
+            return error_set(&call->error, "%s got %s and %s; make the sizes equal with a swizzle such as .xy or .rgb",
+                             call->intrinsic->name, operand_name(widest), operand_name(a));
     }
     for (int k = 0; k < count; k++) {
         Operand *a = &call->arguments[k];

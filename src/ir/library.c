@@ -248,7 +248,8 @@ const Intrinsic intrinsics[] = {
 };
 
 static bool reads_depths(Call *call) {
-    return call->arguments[0].sampler->format == TEXELS_DEPTH || fail(&call->error, "a light's map must be its own");
+    return call->arguments[0].sampler->format == TEXELS_DEPTH ||
+           error_set(&call->error, "a light's map must be its own");
 }
 
 static bool blocked_share(Call *call) {
@@ -274,7 +275,8 @@ const Intrinsic intrinsics_private[] = {
 static bool is_no_matrix_product(Call *call) {
     const Operand *a = &call->arguments[0], *b = &call->arguments[1];
     if ((a->rows > 1 || b->rows > 1) && a->columns > 1 && b->columns > 1)
-        return fail(&call->error, "'*' does not multiply %s and %s; use mul(a, b)", operand_name(a), operand_name(b));
+        return error_set(&call->error, "'*' does not multiply %s and %s; use mul(a, b)", operand_name(a),
+                         operand_name(b));
     return true;
 }
 

@@ -14,14 +14,14 @@ bool matrix_gather(Call *call) {
     for (int k = 0; k < call->count; k++) {
         const Operand *a = &call->arguments[k];
         if (a->rows > 1)
-            return fail(&call->error, "%s takes numbers and vectors, but got %s", call->intrinsic->name,
-                        operand_name(a));
+            return error_set(&call->error, "%s takes numbers and vectors, but got %s", call->intrinsic->name,
+                             operand_name(a));
         for (int c = 0; c < a->columns; c++, count++)
             if (count < wanted) call->result.at[count] = a->at[c];
     }
     if (count != 1 && count != wanted)
-        return fail(&call->error, "%s takes %d components or one number, but got %d", call->intrinsic->name, wanted,
-                    count);
+        return error_set(&call->error, "%s takes %d components or one number, but got %d", call->intrinsic->name,
+                         wanted, count);
     for (; count < wanted; count++) call->result.at[count] = call->result.at[0];
     return true;
 }
@@ -40,8 +40,8 @@ bool matrix_multiply(Call *call) {
     if (a->columns == 1 || b->columns == 1) return spread_over_components(call);
     int size = a->columns, columns = b->rows > 1 ? size : 1; /* a vector on the right is a column */
     if (b->columns != size)
-        return fail(&call->error, "mul got %s and %s; make the sizes equal, as in float4(v, 1) or float3x3(m)",
-                    operand_name(a), operand_name(b));
+        return error_set(&call->error, "mul got %s and %s; make the sizes equal, as in float4(v, 1) or float3x3(m)",
+                         operand_name(a), operand_name(b));
     for (int row = 0; row < a->rows; row++)
         for (int column = 0; column < columns; column++)
             call->result.at[row * columns + column] = matrix_dot(&a->at[row * size], &b->at[column], columns, size);

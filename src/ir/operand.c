@@ -31,8 +31,8 @@ static bool texture_field(const Sampler *sampler, const char *name, Operand *res
                 : strcmp(name, "offset") == 0 ? SAMPLER_OFFSET
                                               : -1;
     if (first < 0)
-        return fail(error, "a texture has no field '%s', only size, tiling, offset and anisotropy; read it with tex2D",
-                    name);
+        return error_set(
+            error, "a texture has no field '%s', only size, tiling, offset and anisotropy; read it with tex2D", name);
     operand_shape(result, OPERAND_NUMERIC, 1, 2);
     for (int k = 0; k < 2; k++)
         result->at[k] = first == SAMPLER_WIDTH ? s_to_float(sampler->field[first + k]) : sampler->field[first + k];
@@ -55,24 +55,25 @@ static int component_of(char letter) {
 
 bool operand_field(const Operand *a, const char *name, Operand *result, Error *error) {
     if (a->kind == OPERAND_TEXTURE) return texture_field(a->sampler, name, result, error);
-    if (a->rows > 1) return fail(error, "%s has no field '%s'; m[1] is its first row", operand_name(a), name);
+    if (a->rows > 1) return error_set(error, "%s has no field '%s'; m[1] is its first row", operand_name(a), name);
     int count = 0;
     for (; count < 4 && component_of(name[count]) >= 0; count++) {
         int component = component_of(name[count]);
-        if (component >= a->columns) return fail(error, "%s has no component '%c'", operand_name(a), name[count]);
+        if (component >= a->columns) return error_set(error, "%s has no component '%c'", operand_name(a), name[count]);
         result->at[count] = a->at[component];
     }
     if (count == 0 || name[count])
-        return fail(error, "%s has no field '%s'; a swizzle is one to four of xyzw or rgba", operand_name(a), name);
+        return error_set(error, "%s has no field '%s'; a swizzle is one to four of xyzw or rgba", operand_name(a),
+                         name);
     operand_shape(result, OPERAND_NUMERIC, 1, count);
     return true;
 }
 
 bool operand_element(const Operand *a, int64_t index, Operand *result, Error *error) {
-    if (a->kind == OPERAND_TEXTURE) return fail(error, "a texture has no elements; read it with tex2D");
+    if (a->kind == OPERAND_TEXTURE) return error_set(error, "a texture has no elements; read it with tex2D");
     if (index < 1 || index > a->columns)
-        return fail(error, "%s has no element %" PRId64 "; they count from 1 to %d", operand_name(a), index,
-                    a->columns);
+        return error_set(error, "%s has no element %" PRId64 "; they count from 1 to %d", operand_name(a), index,
+                         a->columns);
     operand_shape(result, OPERAND_NUMERIC, 1, a->rows > 1 ? a->columns : 1);
     for (int k = 0; k < result->columns; k++) result->at[k] = a->at[(index - 1) * result->columns + k];
     return true;

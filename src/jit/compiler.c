@@ -18,7 +18,7 @@ struct Compiler {
 static bool succeeded(LLVMErrorRef problem, Error *error) {
     if (!problem) return true;
     char *message = LLVMGetErrorMessage(problem);
-    fail(error, "LLVM failed: %s", message);
+    error_set(error, "LLVM failed: %s", message);
     LLVMDisposeErrorMessage(message);
     return false;
 }
@@ -94,7 +94,7 @@ bool compiler_make(Compiler *compiler, const Plan *plan, int number, Unit *unit,
     if (object && plan->program->keeps_sites) unit->sites = sites_read(object);
     pthread_mutex_lock(&compiler->lock);
     PUSH(compiler->idle_machines[plan->target.isa], machine);
-    bool linked = object ? link_object(compiler, object, name, unit, error) : fail(error, "LLVM made no code");
+    bool linked = object ? link_object(compiler, object, name, unit, error) : error_set(error, "LLVM made no code");
     pthread_mutex_unlock(&compiler->lock);
     return linked;
 }

@@ -131,10 +131,10 @@ bool dump_read(lua_State *L, int index, Arena *arena, Dump *dump, Error *error) 
     bool is_known = bytes.count > HEADER_SIZE && memcmp(bytes.at, SIGNATURE, sizeof SIGNATURE - 1) == 0;
     dump->header = (Bytes){is_known ? arena_copy(arena, bytes.at, (size_t)bytes.count) : NULL, HEADER_SIZE};
     free(bytes.at);
-    if (!is_known) return fail(error, "its bytecode is not Lua 5.4's");
+    if (!is_known) return error_set(error, "its bytecode is not Lua 5.4's");
     dump->main = read_function(&(Reader){dump->header.at + HEADER_SIZE, arena}, "=?");
     /* Only the list of locals tells which registers are captured. */
-    return strcmp(dump->main->source, "=?") != 0 || fail(error, "its debug information was stripped");
+    return strcmp(dump->main->source, "=?") != 0 || error_set(error, "its debug information was stripped");
 }
 
 static void write_size(luaL_Buffer *out, size_t size) {

@@ -132,7 +132,7 @@ FrameResult casters_place(Casters *casters, const Frame *frame) {
     if (result != FRAME_DONE) return result;
     casters->points = (vec4 *)raster_take_positions(casters->raster);
     if (!casters->points) {
-        fail(casters->error, "not enough memory for the frame's shadows");
+        error_set(casters->error, "not enough memory for the frame's shadows");
         return FRAME_FAILED;
     }
     casters->objects = memory_zeroed((size_t)frame->draw_count + 1, sizeof(ShadowObject));

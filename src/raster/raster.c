@@ -136,12 +136,13 @@ static bool prepare_vertices(Raster *raster, const Frame *frame, Error *error) {
     Work *work = &raster->work;
     work->frame = frame;
     work->shares = reserve(&raster->shares, ((size_t)frame->draw_count + 1) * sizeof(Share));
-    if (!work->shares) return fail(error, "not enough memory for the frame's objects");
+    if (!work->shares) return error_set(error, "not enough memory for the frame's objects");
     Share total = share_out(frame, work->shares);
     if (total.triangle > MAX_TRIANGLES)
-        return fail(error, "a frame of %lld triangles is past the limit of 100 million", (long long)total.triangle);
+        return error_set(error, "a frame of %lld triangles is past the limit of 100 million",
+                         (long long)total.triangle);
     if (total.vertex > 3 * (int64_t)MAX_TRIANGLES)
-        return fail(error, "a frame of %lld vertices is past the limit of 300 million", (long long)total.vertex);
+        return error_set(error, "a frame of %lld vertices is past the limit of 300 million", (long long)total.vertex);
     work->positions = reserve(&raster->positions, (size_t)total.vertex * sizeof(Position));
     work->varyings = reserve(&raster->varyings, total.varyings * sizeof(float));
     bool ready = work->positions && work->varyings;
@@ -150,7 +151,7 @@ static bool prepare_vertices(Raster *raster, const Frame *frame, Error *error) {
     atomic_store(&work->first_trapped_job, INT_MAX);
     atomic_store(&work->tiles_begun, 0);
     raster->stages = stages_for(frame->isa);
-    return ready || fail(error, "not enough memory for a frame of %lld vertices", (long long)total.vertex);
+    return ready || error_set(error, "not enough memory for a frame of %lld vertices", (long long)total.vertex);
 }
 
 static bool prepare_tiles(Raster *raster, const Frame *frame, Error *error) {
@@ -171,7 +172,7 @@ static bool prepare_tiles(Raster *raster, const Frame *frame, Error *error) {
     for (int k = 0; k < thread_count(frame); k++) work->workspaces[k]->blocks_used = 0;
     place_samples(work->jitter, frame->samples);
     atomic_store(&raster->tile_total, work->tile_count);
-    return work->bins || fail(error, "not enough memory for the frame's tiles");
+    return work->bins || error_set(error, "not enough memory for the frame's tiles");
 }
 
 /* Gives a draw's place on a line that holds all the frame's vertices or, for SHADER_FRAGMENT, all its triangles. Jobs

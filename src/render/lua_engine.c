@@ -203,7 +203,10 @@ KernelResult lua_engine_fragment_kernel(const KernelCall *call) { return run(cal
 
 Plane *lua_engine_planes(DrawList *list) {
     if (!list->planes) list->planes = memory_try_large(2 * sizeof(Plane) * MAX_PLANES);
-    if (!list->planes) luaL_error(list->L, "not enough memory"), __builtin_unreachable();
+    if (!list->planes) {
+        luaL_error(list->L, "not enough memory");
+        __builtin_unreachable();
+    }
     return list->planes;
 }
 

@@ -60,10 +60,13 @@ static int tell_point(lua_State *L) {
     set_string(L, "name", point->name);
     set_integer(L, "last", point->last_line);
     set_integer(L, "from", point->from);
-    lua_pushvalue(L, 2), lua_setfield(L, -2, "number");
-    push_traced(tracing, point), lua_setfield(L, -2, "value");
-    if (point->role == TRACE_TEXT)
-        lua_rawgeti(L, 3, held_at(point->function, HELD_VALUE)), lua_setfield(L, -2, "spell");
+    set_integer(L, "number", lua_tointeger(L, 2));
+    push_traced(tracing, point);
+    lua_setfield(L, -2, "value");
+    if (point->role == TRACE_TEXT) {
+        lua_rawgeti(L, 3, held_at(point->function, HELD_VALUE));
+        lua_setfield(L, -2, "spell");
+    }
     lua_call(L, 1, 0);
     return 0;
 }
@@ -76,7 +79,9 @@ static void trace(void *context, int number, Number part) {
     tracing->count = 0;
     if (tracing->failed) return;
     lua_pushcfunction(L, tell_point);
-    lua_pushlightuserdata(L, tracing), lua_pushinteger(L, number), lua_pushvalue(L, tracing->held);
+    lua_pushlightuserdata(L, tracing);
+    lua_pushinteger(L, number);
+    lua_pushvalue(L, tracing->held);
     push_listener(L, "point");
     tracing->failed = lua_pcall(L, 4, 0, 0) != LUA_OK;
 }
@@ -159,7 +164,7 @@ static void explain_corner(DrawList *list, Item *item, int vertex) {
     corner.inputs[VERTEX_INDEX][0] = (float)(vertex + 1);
     push_listener(list->L, "vertex");
     lua_newtable(list->L);
-    lua_pushinteger(list->L, vertex + 1), lua_setfield(list->L, -2, "index");
+    set_integer(list->L, "index", vertex + 1);
     push_inputs(list, &corner, NULL);
     lua_call(list->L, 1, 0);
     explain(list, item, &corner);
@@ -187,10 +192,14 @@ void probe_explain(DrawList *list) {
         set_boolean(L, "is_post", get_flag(L, AT_STEP, "position"));
         set_integer(L, "triangle", (triangle - item->instance->mesh->indices) / 3 + 1);
         set_string(L, "engine", variant_is_native(item->variant, SHADER_FRAGMENT) ? "native" : "lua");
-        lua_pushboolean(L, item->state->raster.blends), lua_setfield(L, -2, "blends");
-        lua_pushboolean(L, fragment->status == LANE_HELPER), lua_setfield(L, -2, "discarded");
-        if (fragment->status == LANE_LIVE) vector_push(L, fragment->returned, 4), lua_setfield(L, -2, "result");
-        vector_push(L, fragment->stored, 4), lua_setfield(L, -2, "stored");
+        set_boolean(L, "blends", item->state->raster.blends);
+        set_boolean(L, "discarded", fragment->status == LANE_HELPER);
+        if (fragment->status == LANE_LIVE) {
+            vector_push(L, fragment->returned, 4);
+            lua_setfield(L, -2, "result");
+        }
+        vector_push(L, fragment->stored, 4);
+        lua_setfield(L, -2, "stored");
         push_inputs(list, &fragment->quad, &item->variant->layout);
         lua_call(L, 2, 0);
         explain(list, item, &fragment->quad);

@@ -48,7 +48,8 @@ void canvas_line(const Canvas *canvas, Point from, Point to, float width, Ink in
         for (int x = in.x; x < in.x + in.width; x++) {
             float px = (float)x + 0.5F - from.x, py = (float)y + 0.5F - from.y;
             float along = MIN(MAX((px * dx + py * dy) / square, 0), 1);
-            px -= along * dx, py -= along * dy;
+            px -= along * dx;
+            py -= along * dy;
             float cover = reach - sqrtf(px * px + py * py);
             if (cover > 0) paint(canvas, pixel_at(canvas, x, y), ink, (int)(MIN(cover, 1) * UINT8_MAX));
         }

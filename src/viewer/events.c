@@ -6,14 +6,16 @@ static int push(lua_State *L, const char *name, const char *text, int modifiers)
     lua_newtable(L);
     set_string(L, "name", name);
     set_string(L, "text", text);
-    lua_pushboolean(L, modifiers & KMOD_SHIFT), lua_setfield(L, -2, "shift");
-    lua_pushboolean(L, modifiers & KMOD_CTRL), lua_setfield(L, -2, "control");
+    set_boolean(L, "shift", modifiers & KMOD_SHIFT);
+    set_boolean(L, "control", modifiers & KMOD_CTRL);
     return 1;
 }
 
 static int push_pointer(lua_State *L, int modifiers, const char *name, int x, int y, const char *detail, int value) {
     push(L, name, NULL, modifiers);
-    set_integer(L, "x", x), set_integer(L, "y", y), set_integer(L, detail, value);
+    set_integer(L, "x", x);
+    set_integer(L, "y", y);
+    set_integer(L, detail, value);
     return 1;
 }
 
@@ -36,11 +38,17 @@ int event_push(lua_State *L, const SDL_Event *event, int *modifiers) {
     case SDL_MOUSEBUTTONUP:
         return push_pointer(L, *modifiers, event->button.state ? "press" : "release", event->button.x, event->button.y,
                             "button", event->button.button);
-    case SDL_MOUSEWHEEL: return push(L, "wheel", NULL, 0), set_integer(L, "notches", event->wheel.y), 1;
+    case SDL_MOUSEWHEEL:
+        push(L, "wheel", NULL, 0);
+        set_integer(L, "notches", event->wheel.y);
+        return 1;
     case SDL_KEYDOWN: return push(L, "key", key_name(event->key.keysym), event->key.keysym.mod);
     case SDL_KEYUP: return push(L, "key_up", key_name(event->key.keysym), event->key.keysym.mod);
     case SDL_TEXTINPUT: return push(L, "text", event->text.text, 0);
-    case SDL_DROPFILE: return push(L, "drop", event->drop.file, 0), SDL_free(event->drop.file), 1;
+    case SDL_DROPFILE:
+        push(L, "drop", event->drop.file, 0);
+        SDL_free(event->drop.file);
+        return 1;
     case SDL_WINDOWEVENT:
         if (event->window.event == SDL_WINDOWEVENT_EXPOSED || event->window.event == SDL_WINDOWEVENT_SIZE_CHANGED)
             return push(L, "expose", NULL, 0);

@@ -37,8 +37,10 @@ static const stbtt_fontinfo *load_face(Font *font, int index) {
         FcPatternGetInteger(font->candidates->fonts[index], FC_INDEX, 0, &number);
         face->data = file_read((const char *)path, INT_MAX, &(size_t){0}, &(Error){0});
         int offset = face->data ? stbtt_GetFontOffsetForIndex((unsigned char *)face->data, number & UINT16_MAX) : -1;
-        if (offset < 0 || !stbtt_InitFont(&face->info, (unsigned char *)face->data, offset))
-            free(face->data), face->data = NULL;
+        if (offset < 0 || !stbtt_InitFont(&face->info, (unsigned char *)face->data, offset)) {
+            free(face->data);
+            face->data = NULL;
+        }
     }
     face->tried = true;
     return face->data ? &face->info : NULL;
@@ -65,7 +67,7 @@ Font *font_open(Error *error) {
     if (font->candidates) font->faces = memory_zeroed((size_t)font->candidates->nfont, sizeof(Face));
     if (font->candidates && face_with(font, 'm')) return font;
     font_close(font);
-    fail(error, "found no font to write with; please install one, such as fonts-dejavu-core");
+    error_set(error, "found no font to write with; please install one, such as fonts-dejavu-core");
     return NULL;
 }
 

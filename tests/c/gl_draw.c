@@ -71,23 +71,31 @@ static void start(void) {
     EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version);
     need(context && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context), "there is no OpenGL 3.3");
     GLuint vertices;
-    glGenVertexArrays(1, &vertices), glBindVertexArray(vertices);
-    glEnable(GL_DEPTH_TEST), glEnable(GL_FRAMEBUFFER_SRGB);
+    glGenVertexArrays(1, &vertices);
+    glBindVertexArray(vertices);
+    glEnable(GL_DEPTH_TEST);
+    glEnable(GL_FRAMEBUFFER_SRGB);
 }
 
 static void frame(void) {
     GLuint target, color, depth;
     GLint format = integer();
-    width = integer(), height = integer();
+    width = integer();
+    height = integer();
     const char *floats = load() ? data : NULL;
-    glGenFramebuffers(1, &target), glBindFramebuffer(GL_FRAMEBUFFER, target);
-    glGenTextures(1, &color), glBindTexture(GL_TEXTURE_2D, color);
+    glGenFramebuffers(1, &target);
+    glBindFramebuffer(GL_FRAMEBUFFER, target);
+    glGenTextures(1, &color);
+    glBindTexture(GL_TEXTURE_2D, color);
     glTexImage2D(GL_TEXTURE_2D, 0, format, width, height, 0, GL_RGBA, GL_FLOAT, floats);
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, color, 0);
-    glGenRenderbuffers(1, &depth), glBindRenderbuffer(GL_RENDERBUFFER, depth);
+    glGenRenderbuffers(1, &depth);
+    glBindRenderbuffer(GL_RENDERBUFFER, depth);
     glRenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH_COMPONENT32F, width, height);
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, depth);
-    glViewport(0, 0, width, height), glDepthMask(GL_TRUE), glClear(GL_DEPTH_BUFFER_BIT);
+    glViewport(0, 0, width, height);
+    glDepthMask(GL_TRUE);
+    glClear(GL_DEPTH_BUFFER_BIT);
 }
 
 static void use_program(const Step *step) { glUseProgram((GLuint)step->numbers[0]); }
@@ -103,14 +111,17 @@ static void build_program(void) {
     for (int k = 0; k < 2; k++) {
         GLuint stage = glCreateShader(k ? GL_FRAGMENT_SHADER : GL_VERTEX_SHADER);
         GLint size = load();
-        glShaderSource(stage, 1, (const char *[]){data}, &size), glCompileShader(stage), glAttachShader(program, stage);
+        glShaderSource(stage, 1, (const char *[]){data}, &size);
+        glCompileShader(stage);
+        glAttachShader(program, stage);
         GLint compiled;
         glGetShaderiv(stage, GL_COMPILE_STATUS, &compiled);
         glGetShaderInfoLog(stage, sizeof data, NULL, data);
         need(compiled, data);
     }
     GLint linked;
-    glLinkProgram(program), glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    glLinkProgram(program);
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
     glGetProgramInfoLog(program, sizeof data, NULL, data);
     need(linked, data);
     take((Step){use_program, {(GLint)program}});
@@ -122,7 +133,8 @@ static void mesh(void) {
     GLuint vertices, indices;
     glGenVertexArrays(1, &vertices);
     take((Step){bind_mesh, {(GLint)vertices}});
-    glGenBuffers(1, &indices), glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices);
+    glGenBuffers(1, &indices);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices);
     glBufferData(GL_ELEMENT_ARRAY_BUFFER, load(), data, GL_STATIC_DRAW);
     has_indices = 1;
 }
@@ -130,9 +142,11 @@ static void mesh(void) {
 static void attribute(void) {
     GLuint buffer, place = (GLuint)integer();
     GLint size = integer(), bytes = load();
-    glGenBuffers(1, &buffer), glBindBuffer(GL_ARRAY_BUFFER, buffer);
+    glGenBuffers(1, &buffer);
+    glBindBuffer(GL_ARRAY_BUFFER, buffer);
     glBufferData(GL_ARRAY_BUFFER, bytes, data, GL_STATIC_DRAW);
-    glVertexAttribPointer(place, size, GL_FLOAT, GL_FALSE, 0, NULL), glEnableVertexAttribArray(place);
+    glVertexAttribPointer(place, size, GL_FLOAT, GL_FALSE, 0, NULL);
+    glEnableVertexAttribArray(place);
 }
 
 static void set_uniform(const Step *step) {
@@ -162,7 +176,8 @@ static void texture(void) {
     if (level == 0 && face <= GL_TEXTURE_CUBE_MAP_POSITIVE_X) glGenTextures(1, &name), glBindTexture(target, name);
     glTexImage2D(face, level, format, across, up, 0, GL_RGBA, GL_FLOAT, data);
     glTexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
-    glTexParameteri(target, GL_TEXTURE_WRAP_S, wrap), glTexParameteri(target, GL_TEXTURE_WRAP_T, wrap);
+    glTexParameteri(target, GL_TEXTURE_WRAP_S, wrap);
+    glTexParameteri(target, GL_TEXTURE_WRAP_T, wrap);
     target == GL_TEXTURE_2D ? glGenerateMipmap(target) : glTexParameteri(target, GL_TEXTURE_MAX_LEVEL, level);
     glActiveTexture(GL_TEXTURE0);
 }
@@ -184,7 +199,8 @@ static void state(void) {
 
 static void clear_target(const Step *step) {
     glClearBufferfv(GL_COLOR, 0, step->values);
-    glDepthMask(GL_TRUE), glClear(GL_DEPTH_BUFFER_BIT);
+    glDepthMask(GL_TRUE);
+    glClear(GL_DEPTH_BUFFER_BIT);
 }
 
 static void clear(void) {
@@ -217,7 +233,8 @@ static void save(void) {
     need(file != NULL, "a file cannot be written");
     glDisable(GL_FRAMEBUFFER_SRGB);
     glReadPixels(0, 0, width, height, GL_RGBA, GL_FLOAT, data);
-    fwrite(data, 4 * sizeof(float), (size_t)width * (size_t)height, file), fclose(file);
+    fwrite(data, 4 * sizeof(float), (size_t)width * (size_t)height, file);
+    fclose(file);
 }
 
 int main(void) {

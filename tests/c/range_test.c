@@ -53,7 +53,9 @@ int main(void) {
         bool holds = evaluate(sample.built, given).i == sample.value.i &&
                      range_within((Range){sample.value.i, sample.value.i}, s_range(sample.built));
         ir_destroy(ir);
-        if (!holds) return printf("trial %d is wrong\n", trial), EXIT_FAILURE;
+        if (holds) continue;
+        printf("trial %d is wrong\n", trial);
+        return EXIT_FAILURE;
     }
     return EXIT_SUCCESS;
 }

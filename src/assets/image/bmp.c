@@ -41,6 +41,6 @@ bool bmp_decode(Image *image, const uint8_t *data, size_t size, Error *error) {
         return true;
     }
     stbi_image_free(pixels);
-    if (reader.overran) return fail(error, "the picture is cut short");
-    return fail(error, "the picture is damaged, or of a kind that is not read (%s)", stbi_failure_reason());
+    if (reader.overran) return error_set(error, "the picture is cut short");
+    return error_set(error, "the picture is damaged, or of a kind that is not read (%s)", stbi_failure_reason());
 }

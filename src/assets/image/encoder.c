@@ -14,7 +14,7 @@ enum { OUTPUT_DESCRIPTOR = 3 };
 bool encoder_start(Encoder *encoder, char *const arguments[], Error *error) {
     int ends[2];
     if (!(encoder->output = tmpfile()) || !(encoder->complaints = tmpfile()) || !os_pipe(ends))
-        return fail(error, "%s", strerror(errno));
+        return error_set(error, "%s", strerror(errno));
     encoder->input = fdopen(ends[1], "wb");
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
@@ -26,8 +26,8 @@ bool encoder_start(Encoder *encoder, char *const arguments[], Error *error) {
     posix_spawn_file_actions_destroy(&actions);
     close(ends[0]);
     if (cause) encoder->process = 0;
-    if (cause == ENOENT) return fail(error, "%s is not installed, or is not on the PATH", arguments[0]);
-    return !cause || fail(error, "cannot start %s: %s", arguments[0], strerror(cause));
+    if (cause == ENOENT) return error_set(error, "%s is not installed, or is not on the PATH", arguments[0]);
+    return !cause || error_set(error, "cannot start %s: %s", arguments[0], strerror(cause));
 }
 
 /* Waits for the program, and gives whether it succeeded. Either way, `error` gets the first line that it printed. */
@@ -42,7 +42,7 @@ static bool await(Encoder *encoder, Error *error) {
     if (fseek(encoder->complaints, 0, SEEK_SET) != 0 || !fgets(complaint, sizeof complaint, encoder->complaints))
         snprintf(complaint, sizeof complaint,
                  WIFSIGNALED(status) ? "it was killed" : "it ended before the video was made");
-    fail(error, "ffmpeg failed: %.*s", (int)strcspn(complaint, "\r\n"), complaint);
+    error_set(error, "ffmpeg failed: %.*s", (int)strcspn(complaint, "\r\n"), complaint);
     return took_all && status == 0;
 }
 

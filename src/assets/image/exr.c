@@ -24,7 +24,8 @@ typedef struct {
 
 static int64_t read_bytes(exr_const_context_t file, void *source, void *into, uint64_t size, uint64_t offset,
                           exr_stream_error_func_ptr_t report) {
-    (void)file, (void)report;
+    (void)file;
+    (void)report;
     const Source *from = source;
     size_t count = offset < from->size ? MIN(size, from->size - offset) : 0;
     if (count) memcpy(into, from->data + offset, count);
@@ -38,12 +39,14 @@ static int64_t measure(exr_const_context_t file, void *source) {
 
 /* The library would otherwise print its errors as well as return them. */
 static void keep_quiet(exr_const_context_t file, exr_result_t code, const char *message) {
-    (void)file, (void)code, (void)message;
+    (void)file;
+    (void)code;
+    (void)message;
 }
 
 static bool check(exr_result_t result, Error *error) {
     return result == EXR_ERR_SUCCESS ||
-           fail(error, "the picture is damaged or cut short (%s)", exr_get_default_error_message(result));
+           error_set(error, "the picture is damaged or cut short (%s)", exr_get_default_error_message(result));
 }
 
 static float *pixel_at(const Image *image, int64_t x, int64_t y) {
@@ -144,8 +147,9 @@ static bool read_halves(const Source *source, const Image *image, Error *error) 
     bool read = has_colors && read_rows_of_halves(file, source, image);
     if (file) ImfCloseInputFile(file);
     if (copy >= 0) close(copy);
-    if (file && !has_colors) return fail(error, "layers are not read with DWA compression; save it with ZIP or PIZ");
-    return read || fail(error, "the picture is damaged or cut short");
+    if (file && !has_colors)
+        return error_set(error, "layers are not read with DWA compression; save it with ZIP or PIZ");
+    return read || error_set(error, "the picture is damaged or cut short");
 }
 
 static void settle_pixels(const Image *image, bool is_grey, bool has_alpha) {
@@ -194,7 +198,7 @@ static bool read_part(Source *source, Image *image, Error *error) {
         !check(exr_get_storage(source->file, 0, &storage), error))
         return false;
     if (storage > EXR_STORAGE_TILED || channels->num_channels < 1)
-        return fail(error, "a deep OpenEXR file is not read");
+        return error_set(error, "a deep OpenEXR file is not read");
     choose_channels(source, channels);
     bool is_halves = compression >= EXR_COMPRESSION_DWAA;
     for (int k = 0; k < channels->num_channels; k++)
@@ -224,7 +228,8 @@ bool exr_decode(Image *image, const char *data, size_t size, Error *error) {
 
 static int64_t write_bytes(exr_const_context_t file, void *stream, const void *bytes, uint64_t size, uint64_t offset,
                            exr_stream_error_func_ptr_t report) {
-    (void)file, (void)report;
+    (void)file;
+    (void)report;
     return fseeko(stream, (off_t)offset, SEEK_SET) == 0 ? (int64_t)fwrite(bytes, 1, size, stream) : -1;
 }
 

@@ -7,10 +7,11 @@
 #include <string.h>
 
 bool image_check_size(int64_t width, int64_t height, Error *error) {
-    if (width < 1 || height < 1) return fail(error, "a picture cannot be %" PRId64 "x%" PRId64, width, height);
+    if (width < 1 || height < 1) return error_set(error, "a picture cannot be %" PRId64 "x%" PRId64, width, height);
     if (width > MAX_PICTURE_SIDE || height > MAX_PICTURE_SIDE || width * height > MAX_PICTURE_PIXELS)
-        return fail(error, "%" PRId64 "x%" PRId64 " is past the limit for a picture: 32,768 a side and 2^28 pixels",
-                    width, height);
+        return error_set(error,
+                         "%" PRId64 "x%" PRId64 " is past the limit for a picture: 32,768 a side and 2^28 pixels",
+                         width, height);
     return true;
 }
 
@@ -18,7 +19,7 @@ bool image_create(Image *image, int64_t width, int64_t height, PixelFormat forma
     if (!image_check_size(width, height, error)) return false;
     *image = (Image){.width = (int)width, .height = (int)height, .format = format};
     image->pixels = memory_try_large(image_size(image));
-    return image->pixels || fail(error, "not enough memory for a %dx%d picture", image->width, image->height);
+    return image->pixels || error_set(error, "not enough memory for a %dx%d picture", image->width, image->height);
 }
 
 void image_release(Image *image) {

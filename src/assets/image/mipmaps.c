@@ -180,7 +180,7 @@ bool mipmaps_create(Texels *texels, int width, int height, TexelFormat format, i
     levels = MIN(levels, 32 - __builtin_clz((unsigned)MAX(width, height)));
     Texels made = {NULL, format, width, height, levels, width + LEVEL_GAP * levels + 2};
     made.data = memory_try_large(mipmaps_size(&made));
-    if (!made.data) return fail(error, "not enough memory for a %dx%d texture", width, height);
+    if (!made.data) return error_set(error, "not enough memory for a %dx%d texture", width, height);
     *texels = made;
     return true;
 }

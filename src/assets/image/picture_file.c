@@ -33,17 +33,17 @@ static bool jpeg_is_whole(const char *data, size_t size) {
 static bool decode_webp(Image *image, const uint8_t *data, size_t size, Error *error) {
     WebPBitstreamFeatures features;
     if (WebPGetFeatures(data, size, &features) != VP8_STATUS_OK)
-        return fail(error, "the picture is damaged or cut short");
-    if (features.has_animation) return fail(error, "the picture is an animated WebP; only still ones are read");
+        return error_set(error, "the picture is damaged or cut short");
+    if (features.has_animation) return error_set(error, "the picture is an animated WebP; only still ones are read");
     if (!image_create(image, features.width, features.height, PIXELS_BYTE, error)) return false;
     return WebPDecodeRGBAInto(data, size, image->pixels, image_size(image), 4 * image->width) ||
-           fail(error, "the picture is damaged or cut short");
+           error_set(error, "the picture is damaged or cut short");
 }
 
 static bool decode_by_stb(Image *image, const char *data, size_t size, Error *error) {
     bool png = starts_with(data, size, PNG_START), jpeg = starts_with(data, size, JPEG_START);
     if (png ? !memmem(data, size, PNG_END, strlen(PNG_END)) : jpeg && !jpeg_is_whole(data, size))
-        return fail(error, "the picture is cut short");
+        return error_set(error, "the picture is cut short");
     const stbi_uc *bytes = (const stbi_uc *)data;
     int width, height, channels;
     if (stbi_info_from_memory(bytes, (int)size, &width, &height, &channels) &&
@@ -53,7 +53,7 @@ static bool decode_by_stb(Image *image, const char *data, size_t size, Error *er
     bool deep = stbi_is_16_bit_from_memory(bytes, (int)size);
     void *pixels = deep ? (void *)stbi_load_16_from_memory(bytes, (int)size, &width, &height, &channels, 4)
                         : (void *)stbi_load_from_memory(bytes, (int)size, &width, &height, &channels, 4);
-    if (!pixels) return fail(error, "the picture is damaged (%s)", stbi_failure_reason());
+    if (!pixels) return error_set(error, "the picture is damaged (%s)", stbi_failure_reason());
     *image = (Image){pixels, width, height, deep ? PIXELS_SHORT : PIXELS_BYTE};
     return true;
 }
@@ -68,7 +68,7 @@ static bool decode(Image *image, const char *path, const char *data, size_t size
     if (starts_with(data, size, "RIFF")) return decode_webp(image, bytes, size, error);
     if (starts_with(data, size, "#?")) return radiance_decode(image, bytes, size, error);
     if (extension && strcasecmp(extension, ".tga") == 0) return tga_decode(image, bytes, size, error);
-    return fail(error, "not a PNG, JPEG, WebP, TGA, BMP, HDR or OpenEXR picture");
+    return error_set(error, "not a PNG, JPEG, WebP, TGA, BMP, HDR or OpenEXR picture");
 }
 
 bool picture_decode(Image *image, const char *name, const char *data, size_t size, bool upright, Error *error) {
@@ -79,7 +79,7 @@ bool picture_decode(Image *image, const char *name, const char *data, size_t siz
         (!turns || exif_turn_upright(image, (const uint8_t *)data, size, &cause)))
         return image->is_stored = true;
     image_release(image);
-    return fail(error, "%s: %s", name, errno == ENOMEM ? "not enough memory to read the picture" : cause.message);
+    return error_set(error, "%s: %s", name, errno == ENOMEM ? "not enough memory to read the picture" : cause.message);
 }
 
 bool picture_load(Image *image, const char *path, bool upright, Error *error) {

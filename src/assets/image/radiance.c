@@ -13,8 +13,8 @@ typedef struct {
     const uint8_t *at, *end;
 } Cursor;
 
-static bool cut_short(Error *error) { return fail(error, "the picture is cut short"); }
-static bool bad_run(Error *error) { return fail(error, "the picture is damaged (a run does not fit its row)"); }
+static bool cut_short(Error *error) { return error_set(error, "the picture is cut short"); }
+static bool bad_run(Error *error) { return error_set(error, "the picture is damaged (a run does not fit its row)"); }
 
 /* Keeps the start of a long line. */
 static bool read_line(Cursor *cursor, char line[LONGEST_LINE]) {
@@ -42,13 +42,13 @@ static bool read_header(Cursor *cursor, Image *image, Turn *turn, Error *error) 
     do {
         if (!read_line(cursor, line)) return cut_short(error);
         if (strncmp(line, "FORMAT=", strlen("FORMAT=")) == 0 && !strstr(line, "32-bit_rle_rgbe"))
-            return fail(error, "the picture's colours are not RGB, which is the one kind of HDR that is read");
+            return error_set(error, "the picture's colours are not RGB, which is the one kind of HDR that is read");
     } while (line[0]);
     if (!read_line(cursor, line)) return cut_short(error);
     long rows, columns;
     const char *rest = read_axis(line, outer, &rows);
     if (!rest || !read_axis(rest, inner, &columns) || outer[1] == inner[1])
-        return fail(error, "the picture is damaged (its size cannot be read)");
+        return error_set(error, "the picture is damaged (its size cannot be read)");
     bool swaps = outer[1] == 'X';
     *turn = (Turn){swaps, (swaps ? outer : inner)[0] == '-', (swaps ? inner : outer)[0] == '+'};
     return image_create(image, columns, rows, PIXELS_FLOAT, error);

@@ -30,7 +30,7 @@ bool texture_map_pad(const Image *image, Error *error) {
     Texel *texels = image->pixels;
     uint32_t width = (uint32_t)image->width, count = (uint32_t)count_of(image), waiting = 0;
     uint32_t *queue = malloc(count * sizeof(uint32_t));
-    if (!queue) return fail(error, "not enough memory to pad a %dx%d map", image->width, image->height);
+    if (!queue) return error_set(error, "not enough memory to pad a %dx%d map", image->width, image->height);
     for (uint32_t at = 0; at < count; at++)
         if (texels[at][ALPHA] != 0) queue[waiting++] = at;
     for (uint32_t taken = 0; taken < waiting; taken++) {

@@ -45,14 +45,14 @@ static void unpack(const Tga *tga, const uint8_t *from, size_t size, uint8_t rgb
 }
 
 static bool read_pixel(Tga *tga, uint8_t rgba[4], Error *error) {
-    if ((size_t)(tga->end - tga->at) < tga->pixel_size) return fail(error, "the picture is cut short");
+    if ((size_t)(tga->end - tga->at) < tga->pixel_size) return error_set(error, "the picture is cut short");
     size_t index = tga->kind == MAPPED ? number_at(tga->at, tga->pixel_size) - tga->first_color : 0;
     if (tga->kind != MAPPED)
         unpack(tga, tga->at, tga->pixel_size, rgba);
     else if (index < tga->color_count)
         unpack(tga, tga->colors + index * tga->color_size, tga->color_size, rgba);
     else
-        return fail(error, "the picture is damaged (a colour is not in its map)");
+        return error_set(error, "the picture is damaged (a colour is not in its map)");
     tga->at += tga->pixel_size;
     return true;
 }
@@ -60,7 +60,7 @@ static bool read_pixel(Tga *tga, uint8_t rgba[4], Error *error) {
 /* A run may go on into the next row. */
 static bool read_pixels(Tga *tga, bool has_runs, const Image *image, Error *error) {
     for (uint8_t *rgba = image->pixels, *end = rgba + image_size(image); rgba < end;) {
-        if (tga->at == tga->end) return fail(error, "the picture is cut short");
+        if (tga->at == tga->end) return error_set(error, "the picture is cut short");
         int packet = has_runs ? *tga->at++ : LONGEST_RUN - 1;
         for (int k = 0; k <= packet % LONGEST_RUN && rgba < end; k++, rgba += 4) {
             if (k > 0 && packet >= LONGEST_RUN)
@@ -82,8 +82,8 @@ static bool is_known(const uint8_t *header) {
 }
 
 bool tga_decode(Image *image, const uint8_t *data, size_t size, Error *error) {
-    if (size < HEADER) return fail(error, "the picture is cut short");
-    if (!is_known(data)) return fail(error, "the picture is damaged, or a kind of TGA that is not read");
+    if (size < HEADER) return error_set(error, "the picture is cut short");
+    if (!is_known(data)) return error_set(error, "the picture is damaged, or a kind of TGA that is not read");
     Tga tga = {.end = data + size,
                .kind = data[2] & ~HAS_RUNS,
                .alpha = alpha_kind(data, size),
@@ -92,7 +92,7 @@ bool tga_decode(Image *image, const uint8_t *data, size_t size, Error *error) {
                .first_color = number_at(data + 3, 2),
                .color_count = data[1] ? number_at(data + 5, 2) : 0};
     size_t start = HEADER + data[0] + tga.color_count * tga.color_size;
-    if (start > size) return fail(error, "the picture is cut short");
+    if (start > size) return error_set(error, "the picture is cut short");
     tga.colors = data + HEADER + data[0];
     tga.at = data + start;
     return image_create(image, (int64_t)number_at(data + 12, 2), (int64_t)number_at(data + 14, 2), PIXELS_BYTE,

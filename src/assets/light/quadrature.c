@@ -219,7 +219,7 @@ static bool copy_grid(Builder *builder, Texels *grid, Error *error) {
     for (int y = 0; y < GRID_HEIGHT; y++)
         memcpy(mipmaps_texel(builder->grid, 0, y), mipmaps_texel(from, 0, y), sizeof(Rgba) * GRID_WIDTH);
     builder->sums = regions_sum(builder->grid);
-    return builder->sums || fail(error, "not enough memory for the environment");
+    return builder->sums || error_set(error, "not enough memory for the environment");
 }
 
 bool quadrature_build(Quadrature *quadrature, const Texels *panorama, Pool *pool, int threads, Error *error) {

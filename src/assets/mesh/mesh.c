@@ -14,13 +14,13 @@ enum { INDEX_PADDING = 64 };
 bool mesh_create(Mesh *mesh, int64_t vertex_count, int64_t triangle_count, Error *error) {
     *mesh = (Mesh){0};
     if (triangle_count > MAX_TRIANGLES)
-        return fail(error, "a mesh of %" PRId64 " triangles is past the limit of 100 million", triangle_count);
+        return error_set(error, "a mesh of %" PRId64 " triangles is past the limit of 100 million", triangle_count);
     if (vertex_count > 3 * (int64_t)MAX_TRIANGLES)
-        return fail(error, "a mesh of %" PRId64 " vertices is past the limit of 300 million", vertex_count);
+        return error_set(error, "a mesh of %" PRId64 " vertices is past the limit of 300 million", vertex_count);
     mesh->vertex_count = (int)vertex_count;
     mesh->triangle_count = (int)triangle_count;
     mesh->indices = calloc(3 * (size_t)triangle_count + INDEX_PADDING, sizeof(uint32_t));
-    if (!mesh->indices) return fail(error, "not enough memory for the mesh");
+    if (!mesh->indices) return error_set(error, "not enough memory for the mesh");
     return mesh_add_attribute(mesh, VERTEX_POSITION, 3, error);
 }
 
@@ -28,7 +28,7 @@ bool mesh_add_attribute(Mesh *mesh, int first, int size, Error *error) {
     for (int k = first; k < first + size; k++) {
         mesh->plane[k] = calloc((size_t)mesh->vertex_count + 1, sizeof(float));
         mesh->owns[k] = true;
-        if (!mesh->plane[k]) return fail(error, "not enough memory for the mesh");
+        if (!mesh->plane[k]) return error_set(error, "not enough memory for the mesh");
     }
     return true;
 }

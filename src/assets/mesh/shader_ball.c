@@ -54,7 +54,7 @@ static void add_arc(Part *part, Wheel wheel, double from, double to, int64_t seg
 
 static bool trace_profile(Part *part, int64_t segments, Error *error) {
     part->rings = calloc((size_t)part->wheel_count * ((size_t)segments + 1), sizeof(Ring));
-    if (!part->rings) return fail(error, "not enough memory for the mesh");
+    if (!part->rings) return error_set(error, "not enough memory for the mesh");
     double facing = -M_PI / 2;
     for (int k = 0; k < part->wheel_count; k++) {
         const Wheel *wheel = &part->wheels[k];

@@ -119,7 +119,7 @@ bool shape_build(Mesh *mesh, int index, int64_t segments, Error *error) {
     const Shape *shape = &shapes[index];
     int64_t columns = segments ? MIN(segments, MAX_TRIANGLES) : shape->usual_segments;
     if (columns < shape->least_segments)
-        return fail(error, "a %s needs at least %d segments", shape->name, shape->least_segments);
+        return error_set(error, "a %s needs at least %d segments", shape->name, shape->least_segments);
     if (shape->build) return shape->build(mesh, columns, error);
     int64_t rows = shape->columns_per_row ? MAX(columns / shape->columns_per_row, shape->least_segments) : 1;
     if (!mesh_create(mesh, shape->patches * (columns + 1) * (rows + 1), 2 * columns * rows * shape->patches, error) ||

@@ -131,7 +131,7 @@ static void take_property(Model *model, const struct aiMaterial *material, const
 
 bool assimp_take_scene(Model *model, const struct aiScene *scene, Error *error) {
     if (triangles_under(scene, scene->mRootNode) > MAX_TRIANGLES)
-        return fail(error, "the model is past the limit of 100 million triangles");
+        return error_set(error, "the model is past the limit of 100 million triangles");
     if (!take_node(model, scene, scene->mRootNode, GLM_MAT4_IDENTITY, error)) return false;
     for (unsigned k = 0; k < scene->mNumMaterials; k++) {
         const struct aiMaterial *material = scene->mMaterials[k];

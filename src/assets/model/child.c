@@ -35,7 +35,8 @@ static bool write_answer(FILE *out, const Answer *answer) {
 }
 
 static bool take(FILE *in, void *into, size_t size, int count, Error *error) {
-    return count == 0 || fread(into, size, (size_t)count, in) == (size_t)count || fail(error, "%s", strerror(errno));
+    return count == 0 || fread(into, size, (size_t)count, in) == (size_t)count ||
+           error_set(error, "%s", strerror(errno));
 }
 
 static bool read_part(FILE *in, Mesh *part, Error *error) {
@@ -53,7 +54,7 @@ static bool read_part(FILE *in, Mesh *part, Error *error) {
 static bool read_answer(Model *model, FILE *in, Error *error) {
     Answer answer;
     if (fseek(in, 0, SEEK_SET) != 0 || !take(in, &answer, sizeof answer, 1, error))
-        return fail(error, "%s", strerror(errno));
+        return error_set(error, "%s", strerror(errno));
     RESERVE(model->facts, answer.counts.facts.count);
     RESERVE(model->text, answer.counts.text.count);
     if (!take(in, model->facts.at, sizeof(Fact), answer.counts.facts.count, error) ||
@@ -61,7 +62,7 @@ static bool read_answer(Model *model, FILE *in, Error *error) {
         return false;
     model->facts.count = answer.counts.facts.count;
     model->text.count = answer.counts.text.count;
-    if (!answer.is_read) return fail(error, "%s", answer.error.message);
+    if (!answer.is_read) return error_set(error, "%s", answer.error.message);
     for (int k = 0; k < answer.counts.parts.count; k++) {
         PUSH(model->parts, (Mesh){0});
         if (!read_part(in, &model->parts.at[k], error)) return false;
@@ -82,20 +83,20 @@ static pid_t start_child(FILE *out, ModelReader *reader, const void *input, size
 }
 
 static bool await_child(pid_t child, Patience patience, Error *error) {
-    if (child < 0) return fail(error, "%s", strerror(errno));
+    if (child < 0) return error_set(error, "%s", strerror(errno));
     int status = -1;
     bool stopped = false;
     while (waitpid(child, &status, WNOHANG) == 0) {
         usleep(WAIT_MICROSECONDS);
         if (!stopped && patience.asks_to_stop(patience.context)) stopped = kill(child, SIGKILL) == 0;
     }
-    return status == 0 || fail(error, "%s", stopped ? "loading was stopped" : "the model is damaged or cut short");
+    return status == 0 || error_set(error, "%s", stopped ? "loading was stopped" : "the model is damaged or cut short");
 }
 
 bool model_read_in_child(Model *model, ModelReader *reader, const void *input, size_t size, Patience patience,
                          Error *error) {
     FILE *answer = tmpfile();
-    if (!answer) return fail(error, "%s", strerror(errno));
+    if (!answer) return error_set(error, "%s", strerror(errno));
     bool is_read =
         await_child(start_child(answer, reader, input, size), patience, error) && read_answer(model, answer, error);
     fclose(answer);

@@ -25,7 +25,7 @@ static bool is_format(const Source *source, const char *format) { return strcmp(
 static bool read_by_assimp(Model *model, Source source, Error *error) {
     if (is_format(&source, "stl") ? !mending_stl_is_whole(source.data, source.size)
                                   : is_format(&source, "obj") && !mending_obj_is_whole(source.data, source.size))
-        return fail(error, "the model is damaged or cut short");
+        return error_set(error, "the model is damaged or cut short");
     char *tidied = is_format(&source, "obj") ? mending_tidy_obj(model, source.data, &source.size) : NULL;
     struct aiPropertyStore *options = aiCreatePropertyStore();
     aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
@@ -35,8 +35,8 @@ static bool read_by_assimp(Model *model, Source source, Error *error) {
     free(tidied);
     if (scene) return assimp_take_scene(model, scene, error);
     if (strstr(aiGetErrorString(), "bad_alloc"))
-        return fail(error, "not enough memory for what the model says it holds");
-    return fail(error, "the model cannot be read (%s)", aiGetErrorString());
+        return error_set(error, "not enough memory for what the model says it holds");
+    return error_set(error, "the model cannot be read (%s)", aiGetErrorString());
 }
 
 static bool read_source(Model *model, const void *input, Error *error) {
@@ -47,7 +47,7 @@ static bool read_source(Model *model, const void *input, Error *error) {
         source.data += strlen(BOM);
         source.size -= strlen(BOM);
     }
-    if (source.size == 0) return fail(error, "the file is empty");
+    if (source.size == 0) return error_set(error, "the file is empty");
     model_add_fact(model, (Fact){FACT_HEAD}, "", source.data, MIN(source.size, HEAD_BYTES));
     return is_format(&source, "ply") ? ply_read(model, source.data, source.size, error)
                                      : read_by_assimp(model, source, error);
@@ -60,5 +60,5 @@ bool model_load(Model *model, const char *path, const char *format, Patience pat
     Error cause;
     bool loaded = model_read_in_child(model, read_source, &source, source.size, patience, &cause);
     free(source.data);
-    return loaded || fail(error, "%s: %s", path, cause.message);
+    return loaded || error_set(error, "%s: %s", path, cause.message);
 }

@@ -66,7 +66,7 @@ static bool read_attribute(Reading *reading, int first, int size, Error *error) 
 }
 
 static bool read_points(Reading *reading, Error *error) {
-    if (!has_columns(reading, "vertex", VERTEX_POSITION, 3)) return fail(error, "its vertices have no x, y and z");
+    if (!has_columns(reading, "vertex", VERTEX_POSITION, 3)) return error_set(error, "its vertices have no x, y and z");
     return mesh_create(&reading->points, column_of(reading, "vertex", VERTEX_POSITION)->values.count, 0, error) &&
            read_attribute(reading, VERTEX_POSITION, 3, error) && read_attribute(reading, VERTEX_NORMAL, 3, error) &&
            read_attribute(reading, VERTEX_UV, 2, error) && read_attribute(reading, VERTEX_COLOR, 4, error);
@@ -106,7 +106,8 @@ static bool read_faces(Reading *reading, Error *error) {
     if (!reading->vertices) return true;
     EACH (vertex, reading->vertices->values)
         if (!(*vertex >= (faces ? 0 : -1) && *vertex < reading->points.vertex_count))
-            return fail(error, "a face has the vertex %g, but there are %d", *vertex, reading->points.vertex_count);
+            return error_set(error, "a face has the vertex %g, but there are %d", *vertex,
+                             reading->points.vertex_count);
     for (int face = 0; face < reading->vertices->ends.count; face++) {
         int start = list_start(reading->vertices, face);
         (faces ? add_polygon : add_strips)(reading, face, start, reading->vertices->ends.at[face] - start);

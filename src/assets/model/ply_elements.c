@@ -60,7 +60,8 @@ static bool read_header_line(Ply *ply, Cursor *cursor, const char *keyword, cons
 }
 
 static bool read_header(Ply *ply, Cursor *cursor, Error *error) {
-    if (strncasecmp(cursor->at, "ply", strlen("ply")) != 0) return fail(error, "it does not start as a PLY file does");
+    if (strncasecmp(cursor->at, "ply", strlen("ply")) != 0)
+        return error_set(error, "it does not start as a PLY file does");
     for (const char *end; (end = memchr(cursor->at, cursor->newline, (size_t)(cursor->end - cursor->at)));) {
         char line[LONGEST_LINE], keyword[PLY_WORD] = "";
         snprintf(line, sizeof line, "%.*s", (int)MIN(end - cursor->at, LONGEST_LINE), cursor->at);
@@ -68,9 +69,9 @@ static bool read_header(Ply *ply, Cursor *cursor, Error *error) {
         cursor->line++;
         if (sscanf(line, "%63s", keyword) == 1 && strcmp(keyword, "end_header") == 0) return true;
         if (!read_header_line(ply, cursor, keyword, line))
-            return fail(error, "line %d of its header cannot be read", cursor->line);
+            return error_set(error, "line %d of its header cannot be read", cursor->line);
     }
-    return fail(error, "the model is damaged or cut short");
+    return error_set(error, "the model is damaged or cut short");
 }
 
 static bool read_number(Cursor *cursor, ScalarType type, double *value) {
@@ -110,7 +111,7 @@ bool ply_parse(Ply *ply, const char *data, size_t size, Error *error) {
     EACH (element, ply->elements)
         for (size_t row = 0; element->columns.count && row < element->count; row++)
             if (!read_row(&cursor, element))
-                return fail(error, "the model is damaged or cut short, at its %s %zu", element->name, row);
+                return error_set(error, "the model is damaged or cut short, at its %s %zu", element->name, row);
     return true;
 }
 

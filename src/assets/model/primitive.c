@@ -32,7 +32,7 @@ static bool read_triangles(Mesh *mesh, const Primitive *primitive, Error *error)
         uint32_t at = listed_at(primitive->mode, k / 3, k % 3) % listed; /* A loop ends at its start. */
         mesh->indices[k] = is_indexed ? accessor_get_index(&primitive->indices, at, 0) : at;
         if (mesh->indices[k] >= vertices)
-            return fail(error, "it has the index %u, but only %u vertices", mesh->indices[k], vertices);
+            return error_set(error, "it has the index %u, but only %u vertices", mesh->indices[k], vertices);
     }
     return true;
 }
@@ -88,7 +88,7 @@ static bool blend_joints(const Primitive *primitive, uint32_t element, mat4 blen
             if (!(weights[k] > 0)) continue;
             uint32_t joint = accessor_get_index(&primitive->influences[set].joints, element, k);
             if (joint >= (uint32_t)primitive->joint_count)
-                return fail(error, "it has the joint %u, but its skin has only %d", joint, primitive->joint_count);
+                return error_set(error, "it has the joint %u, but its skin has only %d", joint, primitive->joint_count);
             mat4 matrix = GLM_MAT4_IDENTITY_INIT;
             accessor_get(&primitive->inverse_binds, joint, 16, (float *)matrix);
             glm_mat4_mul(primitive->joints[joint], matrix, matrix);

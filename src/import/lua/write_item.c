@@ -167,7 +167,7 @@ const char *chunk_constant_text(Chunk *chunk, Expr *e) {
 
 static void check_function(Import *import, const Item *item) {
     if (item->function->problem) {
-        fail(import->error, "%s", item->function->problem);
+        error_set(import->error, "%s", item->function->problem);
         import_fail_again(import);
     }
     if (!item->function->body) import_fail(import, item->origin, "the function '%s' has no body", item->name);
