@@ -21,9 +21,9 @@ for _, engine in ipairs { "native", "lua" } do
       walks = 0
       return render(scene, { width = 8, height = 8, samples = 1, engine = engine }):pixel(4, 4).r
     end
-    draw() -- Only running them shows what functions in the Lua engine read.
-    assert(walks == 1 or engine == "lua")
-    expect.equal({ draw(), walks }, { 4, 1 })
+    for _ = 1, 2 do
+      expect.equal({ draw(), walks }, { 4, 1 })
+    end
   end)
 end
 
@@ -34,6 +34,48 @@ it("draws again when the Lua engine shows that a pass belongs in a queue that ha
   local found = Material { screen = true, color_mask = "r", fragment = refused }
   local scene = Scene { color_space = "gamma", background = 0.5, objects = { { material = known }, { material = found } } }
   expect.near(render(scene, SMALL):pixel(0, 0).rgb, float3(0.75, 0.5, 0.75))
+end)
+
+it("gives a shadow map a blank screen, and not the last frame's", function()
+  local function fragment() return tex2D(world.screen, float2(0.02, 0.98)).r > 0.001 and discard() or 1 end
+  local scene = Scene {
+    background = 0.5,
+    camera = { position = float3(0, 4, 4), target = float3(0) },
+    lights = { Light.directional { direction = float3(0, -1, 0.01), shadows = true } },
+    objects = {
+      { mesh = Mesh.plane(), scale = 6 },
+      { mesh = Mesh.sphere(), position = float3(0, 1.5, 0), material = Material { queue = 2400, fragment = fragment } },
+    },
+  }
+  for _ = 1, 2 do
+    expect.equal(render(scene, { width = 32, height = 32, samples = 1 }):pixel(16, 16).r, 0)
+  end
+end)
+
+for name, use_world in pairs {
+  ["a computed texture"] = function() return Texture { width = 1, height = 1, texel = function() return 0 end } end,
+  ["material:shade"] = function() return support.flat(1):shade {} end,
+} do
+  it("leaves a shader its light and its screen after " .. name, function()
+    local function fragment(i) return use_world() and world.light.color + tex2D(world.screen, i.screen_uv).rgb end
+    local scene = Scene {
+      color_space = "gamma",
+      background = 0.25,
+      lights = { Light.directional { color = float3(1, 0, 0) }, Light.directional { color = float3(0, 0.5, 0) } },
+      objects = { { material = Material { screen = true, each_light = "other", fragment = fragment } } },
+    }
+    local image = render(scene, { width = 2, height = 2, samples = 1, engine = "lua" })
+    expect.equal(image:pixel(0, 0).rgb, float3(0.25, 0.75, 0.25))
+  end)
+end
+
+it("comes to an end with a pass that gives a new function whenever it is asked", function()
+  local function fresh(_, name)
+    if name == "fragment" then return function(i) return tex2D(world.screen, i.screen_uv).rgb + 0.25 end end
+  end
+  local material = Material { screen = true, passes = { setmetatable({}, { __index = fresh }) } }
+  local scene = Scene { color_space = "gamma", background = 0.5, objects = { { material = material } } }
+  expect.equal(render(scene, { width = 2, height = 2, samples = 1, engine = "lua" }):pixel(0, 0).r, 0.75)
 end)
 
 it("sees every kind of change to a material between frames", function()

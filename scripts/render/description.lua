@@ -77,7 +77,8 @@ function Description.new(used, values)
   for _, own in ipairs(self.states) do
     self.follows_properties = self.follows_properties or own.follows_properties
   end
-  self:watch_material()
+  self.is_volatile = self.follows_properties
+  if not self.is_volatile then self:watch_material() end
   return self
 end
 

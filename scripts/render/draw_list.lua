@@ -64,21 +64,22 @@ function DrawList:screen_reads()
   return all, by_queue
 end
 
---- Walks some objects.
+--- Walks some objects, unless this frame has already. So a second try at a frame gets the same passes, and what the
+--- first has taught about them still holds.
 ---@param context FrameContext
 ---@param owner table
 ---@param fields table of a Walk
 ---@return DrawList
-function DrawList.new(context, owner, fields)
+function DrawList.of(context, owner, fields)
+  for _, list in ipairs(context.lists) do
+    if list.owner == owner and list.first_number == fields.first_number then return list end
+  end
   local self, options, eye = setmetatable(fields, DrawList), context.options, context.setting.camera
   self.owner, self.inputs, self.readers, self.relit = owner, context.history:known_inputs(owner), {}, {}
   self.project, self.forced, self.described = options.project, options.properties, context.renderer.described
   self.place = self.place or context.setting.place
   self.eye, self.forward = eye.position, normalize(eye.target - eye.position)
-  local function walk()
-    self.instances, self.last_number = native.new_list(self, support)
-  end
-  limits.run(nil, native.shade, { is_shader = true }, walk)
+  self.instances = limits.run(nil, native.shade, { is_shader = true }, native.new_list, self, support)
   table.insert(context.lists, self)
   return self
 end

@@ -50,6 +50,6 @@ return function(graph, options)
   aside.image, aside.probe = target.image, options.probe and moved(options.probe, size / context.size) or nil
   table.insert(graph.steps, position, aside)
   local object = { material = STRETCH, properties = { [ASIDE] = target.texture } }
-  local list = DrawList.new(context, STRETCH, { objects = { object } })
+  local list = DrawList.of(context, STRETCH, { objects = { object } })
   graph:add(graph.common:with { list = list, image = context.image, hdr = true })
 end

@@ -47,7 +47,7 @@ local USUAL_DATE = float4(2000, 0, 1, 0) -- Without a window, a picture must not
 ---@field focus Buffer|table|boolean|nil a buffer or an entry of `post`, to which the view and the probe apply
 ---@field profile Profile?
 ---@field finds_non_finite boolean?
----@field skips_post boolean? but for its buffers
+---@field skips_post boolean? of the entries of `post`, only the buffers are drawn
 ---@field alpha boolean? straight alpha over a clear background, in a picture of floats
 ---@field keeps_alpha boolean? as the shaders leave it
 ---@field history History? one that outlives the scene; the frame that it ends on may be drawn again
@@ -72,7 +72,7 @@ local USUAL_DATE = float4(2000, 0, 1, 0) -- Without a window, a picture must not
 ---@field size float2
 ---@field history History
 ---@field findings Findings
----@field lists DrawList[] to release
+---@field lists DrawList[] that the frame in hand has walked
 ---@field bound Step? the last to be bound, as only that can be drawn
 ---
 ---@field options FrameOptions
@@ -159,7 +159,6 @@ FrameContext.__close = FrameContext.release
 
 ---@param options FrameOptions
 function FrameContext:begin(options)
-  self:release()
   self.options, self.setting, self.number = options, scene.read(self.scene, options), number_of(options)
   if options.adjust then options.adjust(self.setting) end
   self.world = frame.world(self.setting, self.size, options)
@@ -184,13 +183,14 @@ local function lasting(steps)
   return kept
 end
 
---- This is the one retry. A step asks for it when a guess of the lifter's has failed, when a native error needs the Lua
---- engine to explain it, or when the Lua engine has read something that was not yet drawn.
+--- Draws one frame, with the one retry. A step asks for that when a guess of the lifter's has failed, when a native
+--- error needs the Lua engine to explain it, or when the Lua engine has read something that was not yet drawn.
 ---@param options FrameOptions
 ---@param is_replay boolean?
 ---@return boolean settled false if its buffers turn out to feed back, and to have missed frames
 function FrameContext:draw(options, is_replay)
   local history, findings, non_finite = self.history, self.findings, self.findings.non_finite
+  self:release()
   repeat
     self:begin(options)
     local fed_back, steps = history.feeds_back, plan(self)

@@ -45,7 +45,7 @@ function FrameGraph:begin_buffer(buffer)
   native.size_target(buffer.back, size.x, size.y, buffer.has_levels)
   local mouse = context.world.mouse * (size / context.size).xyxy
   local step = self.common:with {
-    list = DrawList.new(context, buffer, walk),
+    list = DrawList.of(context, buffer, walk),
     changes = { resolution = size, mouse = mouse, previous = buffer.texture },
     image = buffer.back,
     hdr = true,
@@ -76,16 +76,16 @@ function FrameGraph:add_inputs(wanted)
 end
 
 --- Adds a step, after the buffers that it reads. A probe draws only its own pixel, so where more is to follow it draws
---- aside, and a plain step draws what that reads.
+--- aside, and another step draws the whole picture.
 ---@param step Step
 function FrameGraph:add(step)
   self:add_inputs(step.list.inputs)
   table.insert(self.steps, step)
   if step.is_buffer then self.visits[step.list.owner] = "planned" end
   if not step.probe or step.image == self.context.image then return end
-  local plain = step:with { probe = false, view = false, is_shown = false, image = step.image, depths = step.depths }
+  local whole = step:with { probe = false, view = false, is_shown = false, image = step.image, depths = step.depths }
   step.image, step.depths = native.new_image(self.context.size.x, self.context.size.y, true), nil
-  table.insert(self.steps, plain)
+  table.insert(self.steps, whole)
 end
 
 --- Sets a step to draw into new targets, and gives their textures.
@@ -121,7 +121,7 @@ function FrameGraph:begin_scene()
   local eye = setting.camera
   local near, far = eye.near, math.min(eye.far, 1e30)
   return self.common:with {
-    list = DrawList.new(self.context, self.context.scene, {
+    list = DrawList.of(self.context, self.context.scene, {
       objects = setting.objects,
       backdrop = setting.panorama and setting.sky_blur and not options.alpha and sky(setting.sky_blur) or nil,
       turn = options.turn,
@@ -140,7 +140,7 @@ end
 
 --- Plans the scene's objects. Each queue that reads the screen has all those before it drawn again, into a target.
 --- Opaque pixels are shaded once whatever lies behind them, so that costs little more than keeping every sample would.
----@param plain Step
+---@param plain Step from begin_scene; it has no view and no probe
 ---@param for_post ScreenReads? what the post entries read, if there are any
 ---@return Screens?
 function FrameGraph:add_scene(plain, for_post)
@@ -151,6 +151,7 @@ function FrameGraph:add_scene(plain, for_post)
   local needs_plain = #casts > 0 or next(plain.list.readers) or options.probe and for_post
   if options.view and needs_plain then plain:bind() end
   for _, fields in ipairs(casts) do
+    fields.screens = {} -- None is drawn yet.
     self:add(plain:with(fields))
   end
   local _, wanted = plain.list:screen_reads()
@@ -174,7 +175,7 @@ function FrameGraph:begin_post(counted)
   local function begin(entry, position)
     local walk = { objects = { entry }, backdrop = COPY, first_number = counted, dress = options.dress }
     walk.name = ("post[%d]"):format(position)
-    local step = self.common:with { list = DrawList.new(self.context, entry or COPY, walk), position = position }
+    local step = self.common:with { list = DrawList.of(self.context, entry or COPY, walk), position = position }
     step.hdr, step.holds_alpha, step.keeps_alpha = setting.hdr, options.alpha, options.alpha
     step.is_shown, step.view, step.probe = true, options.view, entry and options.probe
     counted = step.list.last_number

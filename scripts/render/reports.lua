@@ -57,7 +57,7 @@ function reports.review(step, found)
   return #worded > 0
 end
 
---- Keeps the first that a frame finds. A pixel of the picture on show is left for the probe to explain.
+--- Notes a frame's first NaN or infinity. A pixel of the picture on show is left for the probe to explain.
 ---@param step Step
 ---@param outcome Outcome
 function reports.note_non_finite(step, outcome)

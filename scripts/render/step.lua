@@ -14,7 +14,7 @@ local world = require "shader.world"
 ---@field view View|false|nil
 ---@field covers boolean? as in a Use
 ---@field holds_alpha boolean? likewise
----@field lights Lamp[] with darkness at 0
+---@field lights Lamp[] copies of the scene's; the one at 0 is black, for a scene that has no main light
 ---@field survey Survey? from its last binding
 ---@field screens table<integer, Screens> by queue
 ---@field changes table<string, any>? to `world`, while it is bound and drawn

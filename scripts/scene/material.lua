@@ -46,7 +46,7 @@ function material.grey() return { albedo = float3(0.8) } end
 ---@field vertex function
 ---@field fragment function
 ---@field passes table<string, Pass> hold its compiled variants, by the key of a view
----@field reads ScreenReads it has been seen to, at some time
+---@field reads ScreenReads what it has ever been seen to read of the screen
 
 ---@type table<table, table<Material, Program>>
 local programs = setmetatable({}, { __mode = "k" })

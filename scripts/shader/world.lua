@@ -104,14 +104,22 @@ end
 ---@param changes table<string, any>?
 ---@return table
 function M.changed(changes)
-  local before, after = shown, {}
-  for _, values in ipairs { changes and before, changes } do
-    for name, value in pairs(values) do
-      after[name] = value
+  local before, light = shown, rawget(object, "light")
+  local screens = { screen = rawget(object, "screen"), depth = rawget(object, "depth") }
+  if changes then
+    local after = {}
+    for _, values in ipairs { before, changes } do
+      for name, value in pairs(values) do
+        after[name] = value
+      end
     end
+    M.show(after)
   end
-  if changes then M.show(after) end
-  return setmetatable({}, { __close = function() M.show(before) end })
+  local function restore()
+    M.show(before)
+    M.place(light, screens)
+  end
+  return setmetatable({}, { __close = restore })
 end
 
 --- Until the result is closed, the first read of the time or the frame's number is noted. The lifter sees that for

@@ -28,7 +28,7 @@
 ---@field goes_far_to_near boolean within its queue
 ---@field may_go_near_to_far boolean the picture does not depend on its place in its queue
 ---@field reads ScreenReads as far as was known when it was made
----@field is_reader boolean that has something
+---@field is_reader boolean `reads` is not empty
 
 ---@alias Screens { screen: Texture?, depth: Texture? }
 ---@alias ScreenReads { screen: true?, depth: true? }
@@ -158,7 +158,7 @@
 ---@field new_pass fun(source: PassSource): Pass
 ---@field new_state fun(pass: StepPass): PassState
 ---@field list_objects fun(walk: Walk): table[], float3?, float3? also the box that holds their meshes
----@field new_list fun(list: DrawList, support: table): Instances, integer also the number of its last object
+---@field new_list fun(list: DrawList, support: table): Instances and sets the list's `last_number`
 ---@field bind fun(instances: Instances, step: Step): Survey
 ---@field draw fun(instances: Instances, step: Step): Outcome they must be the last that were bound
 ---@field release_list fun(instances: Instances)

@@ -41,9 +41,9 @@ static int l_new_list(lua_State *L) {
     lua_rotate(L, AT_LIST, 2);
     for (int k = AT_SUPPORT; k >= AT_ANCHORS; k--) lua_setiuservalue(L, AT_LIST, k - AT_STEP);
     lua_pushinteger(L, draw_list_fill(enter(L)));
-    lua_pushvalue(L, AT_LIST);
-    lua_insert(L, -2);
-    return 2;
+    lua_setfield(L, AT_REQUEST, "last_number");
+    lua_settop(L, AT_LIST);
+    return 1;
 }
 
 static int l_release_list(lua_State *L) {

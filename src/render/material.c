@@ -45,7 +45,7 @@ Material *material_push(lua_State *L, int index) {
     material->screen = mesh_test(L, -1);
     material->borrows_surface = get_flag(L, index, "borrows_surface");
     material->follows_properties = get_flag(L, index, "follows_properties");
-    material->is_volatile = material->follows_properties || get_flag(L, index, "is_volatile");
+    material->is_volatile = get_flag(L, index, "is_volatile");
     lua_getfield(L, index, "kept");
     material->fingerprint = fingerprint_of(L, self, lua_gettop(L));
     lua_settop(L, self);
