@@ -78,6 +78,48 @@ it("comes to an end with a pass that gives a new function whenever it is asked",
   expect.equal(render(scene, { width = 2, height = 2, samples = 1, engine = "lua" }):pixel(0, 0).r, 0.75)
 end)
 
+for _, engine in ipairs { "native", "lua" } do
+  local options = { width = 2, height = 2, samples = 1, engine = engine }
+  local function flat(fragment) return Material { screen = true, fragment = fragment } end
+
+  it("replays the scene for a buffer in post that adds up the screen: " .. engine, function()
+    local sum = Buffer { material = flat(function(i) return tex2D(world.screen, i.uv) + tex2D(world.previous, i.uv) end) }
+    local scene = Scene {
+      color_space = "gamma",
+      post = { sum, { material = flat(function(i) return tex2D(sum, i.uv).r end) } },
+      update = function(scene, time) scene.background = time / 8 end,
+    }
+    local image = render(scene, { width = 2, height = 2, samples = 1, engine = engine, fps = 1, time = 3 })
+    expect.equal(image:pixel(0, 0).r, (0 + 1 + 2 + 3) / 8)
+  end)
+
+  it("moves a pass that reads the screen out of a queue that has one of its own: " .. engine, function()
+    local function brighter(i) return tex2D(world.screen, i.screen_uv).rgb + 0.25 end
+    local fixed = Material { screen = true, queue = 2000, fragment = brighter }
+    render(fixed, options)
+    local scene = Scene { color_space = "gamma", objects = { { material = flat(brighter) }, { material = fixed } } }
+    expect.equal(render(scene, options):pixel(0, 0).r, 0.5)
+  end)
+
+  it("finds a NaN that is seen only through the screen: " .. engine, function()
+    local glass = flat(function(i) return tex2D(world.screen, i.screen_uv).rgb end)
+    local scene = Scene { objects = { { material = flat(function(i) return sqrt(-i.uv.x) end) }, { material = glass } } }
+    for _ = 1, 2 do
+      local is_finite, problem = pcall(expect.finite, render(scene, options))
+      assert(not is_finite)
+      support.holds(problem, "expected finite colours, but")
+    end
+  end)
+end
+
+it("gives a computed picture the same world, whether or not it can be compiled", function()
+  render(support.flat(1), { width = 8, height = 8, time = 5 })
+  local function compiled() return float3(world.time, world.resolution) end
+  for _, texel in ipairs { compiled, function() return math.random() and compiled() end } do
+    expect.equal(Image { width = 2, height = 4, texel = texel }:pixel(0, 0).rgb, float3(0, 2, 4))
+  end
+end)
+
 it("sees every kind of change to a material between frames", function()
   local shared = { depth_write = false }
   local pass = setmetatable({ fragment = function(_, p) return p.level end }, { __index = shared })

@@ -63,6 +63,7 @@ local USUAL_DATE = float4(2000, 0, 1, 0) -- Without a window, a picture must not
 ---@field shows boolean? some shader sets the local that the view shows
 ---@field non_finite string?
 ---@field non_finite_pixel integer? of the picture itself, counted by rows
+---@field non_finite_copy string? in a copy of the screen; it becomes `non_finite` if nothing later is found
 
 --- A picture while it is drawn. The second group of fields is set anew for each frame that is planned on the way.
 ---@class FrameContext
@@ -168,13 +169,14 @@ function FrameContext:begin(options)
   world.show(self.world)
 end
 
---- Keeps the steps that later frames can see. A buffer that reads the screen needs all that comes before it.
+--- Keeps the steps that later frames can see. A buffer in `post` that reads the screen needs all that comes before it.
+--- One in the Lua engine may read it unnoticed.
 ---@param steps Step[]
 ---@return Step[]
 local function lasting(steps)
   local kept = {}
   for k, step in ipairs(steps) do
-    if step.is_buffer and next((step.list:screen_reads())) then
+    if step.is_buffer and step.post_screens and (next(step.list.readers) or step.survey.runs_lua) then
       kept = table.move(steps, 1, k, 1, {})
     elseif step.is_buffer then
       table.insert(kept, step)
@@ -197,13 +199,13 @@ function FrameContext:draw(options, is_replay)
     if history.feeds_back and self.number > history.frame + 1 then return false end
     -- Feedback changes what `world.frame` counts from.
     local is_drawn = fed_back == history.feeds_back
-    findings.non_finite, findings.non_finite_pixel = non_finite, nil
+    findings.non_finite, findings.non_finite_pixel, findings.non_finite_copy = non_finite, nil, nil
     if options.probe then options.probe.restart() end
     for _, step in ipairs(is_replay and lasting(steps) or steps) do
       is_drawn = is_drawn and step:run()
     end
   until is_drawn
-  history.frame = self.number
+  history.frame, findings.non_finite = self.number, findings.non_finite or findings.non_finite_copy
   return true
 end
 

@@ -156,7 +156,7 @@ function FrameGraph:add_scene(plain, for_post)
   end
   local _, wanted = plain.list:screen_reads()
   for slot, queue in ipairs(native.keys(wanted)) do
-    local copy = plain:with { before_queue = queue }
+    local copy = plain:with { before_queue = queue, is_copy = true }
     plain.screens[queue] = self:draw_screens(copy, wanted[queue], slot)
     self:add(copy)
   end
@@ -198,13 +198,12 @@ end
 function FrameGraph:add_post(steps, screens)
   local turn = 0
   for k, step in ipairs(steps) do
-    local before = screens
-    step.screens = setmetatable({}, { __index = function() return before end })
+    step.post_screens = screens
     if k == #steps then
       step.image, step.display = self.context.image, self:display(false)
     elseif not step.is_buffer then
       turn = 1 - turn
-      screens = { screen = self:draw_screens(step, { screen = true }, "post " .. turn).screen, depth = before.depth }
+      screens = { screen = self:draw_screens(step, { screen = true }, "post " .. turn).screen, depth = screens.depth }
     end
     self:add(step)
   end

@@ -260,11 +260,10 @@ function render.texels(project, texel, width, height, color_space)
     preview = { hdr = true, color_space = color_space },
     fragment = function(i) return texel(i.uv) end,
   })
-  do
-    local _ <close> = world.changed(nil)
-    local options = { project = project, samples = 1, engine = "native", keeps_alpha = true }
-    if pcall(draw_watched, shown, image, options) then return image end
-  end
+  local options = { project = project, samples = 1, engine = "native", keeps_alpha = true }
+  local _ <close> = world.changed(nil)
+  if pcall(draw_watched, shown, image, options) then return image end
+  world.show(frame.world(scene.read(shown, options), float2(width, height), options))
   return texels_in_lua(project, texel, width, height, color_space == "linear")
 end
 

@@ -69,9 +69,10 @@ function reports.note_non_finite(step, outcome)
     findings.non_finite = text:format(errors.prefix(reports.place_of(vertex)), vertex.object)
   elseif pixel and step.is_shown then
     findings.non_finite_pixel = pixel
-  elseif pixel and list.name then
-    local text, width = "%spixel (%d, %d) of %s is not finite", step.image.width
-    findings.non_finite = text:format(errors.prefix(list.place), pixel % width, pixel // width, list.name)
+  elseif pixel and (list.name or step.is_copy) then
+    local width, name = step.image.width, list.name or "the screen that a material reads"
+    local text = errors.prefix(list.place) .. ("pixel (%d, %d) of "):format(pixel % width, pixel // width) .. name
+    findings[step.is_copy and "non_finite_copy" or "non_finite"] = text .. " is not finite"
   end
 end
 

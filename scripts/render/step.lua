@@ -17,10 +17,12 @@ local world = require "shader.world"
 ---@field lights Lamp[] copies of the scene's; the one at 0 is black, for a scene that has no main light
 ---@field survey Survey? from its last binding
 ---@field screens table<integer, Screens> by queue
+---@field post_screens Screens? for all its passes, if it is an entry of `post`
 ---@field changes table<string, any>? to `world`, while it is bound and drawn
 ---@field finish fun(step: Step)|false|nil is called once it is drawn
 ---@field is_shown boolean? it draws what the user looks at
 ---@field is_buffer boolean?
+---@field is_copy boolean? it draws the screen that a queue reads
 ---@field is_early boolean? since it was bound, it has read something that it was not known to
 local Step = { review = reports.review, blank = Renderer.BLANK, is_shader = true }
 
@@ -53,10 +55,12 @@ function Step.common(context)
   }
 end
 
---- Is called before each run of items that have the same light and queue. One that is given no screen gets a blank.
+--- Is called before each run of items that have the same light, and read the screen of the same queue.
 ---@param light integer
 ---@param queue integer
-function Step:place(light, queue) world.place(self.lights[light], self.screens[queue] or self.blank) end
+function Step:place(light, queue)
+  world.place(self.lights[light], self.post_screens or self.screens[queue] or self.blank)
+end
 
 --- Is called for a pass that has just read a blank; and with no name, for one that is known to read the screen.
 ---@param pass StepPass

@@ -1,5 +1,6 @@
 #include "render/placing.h"
 
+#include <limits.h>
 #include <math.h>
 
 static const char *const screen_names[] = {"screen", "depth"};
@@ -43,15 +44,18 @@ static void show_transforms(const DrawList *list, const float m[4][4]) {
     }
 }
 
+/* A pass gets its queue's screen only once it is known to read that, as reading a blank is what tells. */
+static int screen_queue(const Item *item) { return item->state->is_reader ? item->state->queue : INT_MIN; }
+
 void placing_show(const Item *item) {
     DrawList *list = item->list;
     lua_State *L = list->L;
     const Item *before = list->placed;
     list->placed = item;
     if (!before || before->instance != item->instance) show_transforms(list, item->instance->model);
-    if (before && before->light == item->light && before->state->queue == item->state->queue) return;
+    if (before && before->light == item->light && screen_queue(before) == screen_queue(item)) return;
     lua_pushinteger(L, item->light);
-    lua_pushinteger(L, item->state->queue);
+    lua_pushinteger(L, screen_queue(item));
     call_method(L, AT_STEP, "place", 2);
     lua_pop(L, 1);
 }
