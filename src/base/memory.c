@@ -5,7 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ARENA_BLOCK = 32 << 10, HUGE_PAGE = 2 << 20 };
+/* An arena's blocks double from the least to the most, as most arenas stay small. */
+enum { LEAST_BLOCK = 2 << 10, MOST_BLOCK = 32 << 10, HUGE_PAGE = 2 << 20 };
 
 typedef struct ArenaBlock {
     struct ArenaBlock *next;
@@ -36,7 +37,7 @@ void *memory_try_large(size_t size) {
 void *arena_alloc(Arena *arena, size_t size) {
     size = round_up(MAX(size, 1), _Alignof(max_align_t));
     if (size > arena->left) {
-        arena->left = MAX(size, (size_t)ARENA_BLOCK);
+        arena->left = MAX(size, MIN(MAX(arena->total, (size_t)LEAST_BLOCK), (size_t)MOST_BLOCK));
         arena->total += arena->left;
         ArenaBlock *block = memory_zeroed(1, sizeof(ArenaBlock) + arena->left);
         block->next = arena->blocks;

@@ -181,8 +181,8 @@ void place_set_fields(lua_State *L, Place place) {
     set_integer(L, "line", place.line);
 }
 
-void lessons_note_false_trap(Lessons *lessons, const Lifted *lifted, const Trap *trap) {
-    if (lifted->ir->precision == PRECISION_DOUBLE) {
+void lessons_note_false_trap(Lessons *lessons, Precision precision, const Trap *trap) {
+    if (precision == PRECISION_DOUBLE) {
         const char *source = trap->place.source ? arena_string(&lessons->arena, trap->place.source) : NULL;
         lessons->false_trap = (Trap){{source, trap->place.line}, arena_string(&lessons->arena, trap->message)};
     }

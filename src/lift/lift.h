@@ -155,7 +155,7 @@ void lift(lua_State *L, const LiftRequest *request, Lifted *lifted);
 void lifted_release(lua_State *L, Lifted *lifted, int owner);
 
 /* Learns that a lane took `trap` where Lua gets through. The next lifting is in doubles or, after that, a refusal. */
-void lessons_note_false_trap(Lessons *lessons, const Lifted *lifted, const Trap *trap);
+void lessons_note_false_trap(Lessons *lessons, Precision precision, const Trap *trap);
 
 void lessons_release(Lessons *lessons);
 

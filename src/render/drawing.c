@@ -108,17 +108,17 @@ static void *rasterize(void *context) {
  * loop is not run in Lua, which would take seconds to give up; if it does not end in doubles, it would not there. */
 static bool learns_from(Item *item, ShaderKind kind, const Trap *trap) {
     Lessons *lessons = &item->pass->lessons[kind];
-    const Lifted *lifted = &item->variant->lifted[kind];
+    Precision precision = item->variant->program[kind].ir->precision;
     if (trap->guess) {
         lessons->misses[trap->guess]++;
         return true;
     }
     if (trap->overrun) {
-        lessons->needs_doubles = lifted->ir->precision != PRECISION_DOUBLE;
+        lessons->needs_doubles = precision != PRECISION_DOUBLE;
         return lessons->needs_doubles;
     }
     if (!item->variant->has_all_inputs || !lua_engine_replay(item, &item->list->trapped, NULL, NULL)) return false;
-    lessons_note_false_trap(lessons, lifted, trap);
+    lessons_note_false_trap(lessons, precision, trap);
     return true;
 }
 

@@ -70,6 +70,8 @@ static void add_output(Ir *ir, int plane, Scalar value) { ir_effect(ir, OP_OUTPU
 /* The binding then fetches its uniforms straight into the program's numbers. */
 static void build_program(Program *program, Lifted *lifted, Kept kept) {
     program_build(program, lifted->ir, kept);
+    ir_destroy(lifted->ir);
+    lifted->ir = NULL;
     free(lifted->binding.given);
     lifted->binding.given = program_new_numbers(program);
 }
@@ -88,13 +90,13 @@ static void build_programs(Variant *variant) {
         }
         Program *program = &variant->program[kind];
         if (lifted->ir) build_program(program, lifted, has_outputs ? KEEP_ERRORS : KEEP_DISCARDS);
-        for (int plane = 0; (variant->has_all_inputs || !lifted->ir) && plane < MAX_PLANES; plane++)
+        for (int plane = 0; (variant->has_all_inputs || !program->ir) && plane < MAX_PLANES; plane++)
             program->reads[plane] = true;
         variant->frame_block[kind] = memory_zeroed((size_t)program_block_size(program, RATE_FRAME), sizeof(Uniform));
         variant->pipeline.frame_uniforms[kind] = variant->frame_block[kind];
         variant->pipeline.kernel[kind] =
-            lifted->ir ? (Kernel){NULL, program->reads, program->needs_quads, program->discards, program->traps}
-                       : (Kernel){NULL, program->reads, true, variant->settings.needs != NEEDS_NOTHING, true};
+            program->ir ? (Kernel){NULL, program->reads, program->needs_quads, program->discards, program->traps}
+                        : (Kernel){NULL, program->reads, true, variant->settings.needs != NEEDS_NOTHING, true};
     }
     variant->pipeline.varyings = variant->varyings;
 }
@@ -134,7 +136,7 @@ static bool refresh(lua_State *L, const Request *request, Variant *variant, Rate
         Lifted *lifted = &variant->lifted[kind];
         if (!binding_refresh(L, &lifted->binding, rate, (BindingTables){owner, request->properties, request->anchors}))
             return false;
-        if (lifted->ir && rate == RATE_FRAME)
+        if (variant_is_native(variant, kind) && rate == RATE_FRAME)
             program_fill_block(&variant->program[kind], rate, lifted->binding.given, variant->frame_block[kind]);
     }
     return true;
@@ -147,7 +149,7 @@ static bool reads_hold(lua_State *L, const Request *request, Variant *variant, i
 }
 
 static bool layout_holds(const Request *request, const Variant *variant) {
-    if (variant->lifted[SHADER_VERTEX].ir) return true;
+    if (variant_is_native(variant, SHADER_VERTEX)) return true;
     Layout now = {0};
     bool same = request->find_layout(request->context, &now) && layout_equals(&now, &variant->layout);
     layout_release(&now);
@@ -193,7 +195,7 @@ static Needs shadow_needs(lua_State *L, Request request) {
     request.settings.uses_lua = false;
     request.settings.needs = NEEDS_COLOR;
     const Variant *whole = find_variant(L, &request);
-    if (!whole || !whole->lifted[SHADER_FRAGMENT].ir) return NEEDS_COLOR;
+    if (!whole || !variant_is_native(whole, SHADER_FRAGMENT)) return NEEDS_COLOR;
     const Program *program = &whole->program[SHADER_FRAGMENT];
     EACH (trap, whole->lifted[SHADER_FRAGMENT].traps) /* The calls past that guess have not been seen. */
         if (uses_lua && trap->guess == GUESS_RECURSION) return NEEDS_COLOR;

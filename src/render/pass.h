@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct Variant {
     Settings settings;
-    Lifted lifted[SHADER_KINDS];
+    Lifted lifted[SHADER_KINDS]; /* Each gives up its IR once its program is built. */
     Program program[SHADER_KINDS];
     Compiled *compiled[SHADER_KINDS]; /* Each is NULL until it is asked for. */
     Isa isa;                          /* They are for this one. */
@@ -63,7 +63,7 @@ typedef struct {
 /* Gives the variant for one draw, with its `given` uniforms fetched; or NULL if find_layout failed. */
 Variant *pass_choose(lua_State *L, const Request *request);
 
-static inline bool variant_is_native(const Variant *variant, ShaderKind kind) { return variant->lifted[kind].ir; }
+static inline bool variant_is_native(const Variant *variant, ShaderKind kind) { return variant->program[kind].ir; }
 
 /* Adds the variant's native kernels to those that the jit is to have ready, for so many vertices and pixels. */
 void variant_request_kernels(Variant *variant, Jit *jit, Isa isa, const double lanes[SHADER_KINDS]);

@@ -27,6 +27,7 @@ static int site_at(const Variant *variant, ShaderKind kind, uintptr_t address) {
 static int report_function(const Item *item, ShaderKind kind, int count, int profile) {
     lua_State *L = item->list->L;
     const Lifted *lifted = &item->variant->lifted[kind];
+    bool is_native = variant_is_native(item->variant, kind);
     int *by_site = NEW(&item->list->arena, int, lifted->points.count + 1);
     for (int k = count - 1; k >= 0; k--) {
         int site = site_at(item->variant, kind, os_samples.at[k]);
@@ -36,12 +37,12 @@ static int report_function(const Item *item, ShaderKind kind, int count, int pro
     }
     for (int site = 0; site <= lifted->points.count; site++) {
         if (!by_site[site]) continue;
-        if (lifted->ir)
+        if (is_native)
             push_calls(L, lifted, site);
         else
             reports_push(item, kind, lifted->refusal.place, NULL);
         lua_pushinteger(L, by_site[site]);
-        call_method(L, profile, lifted->ir ? "add_native" : "add_lua", 2);
+        call_method(L, profile, is_native ? "add_native" : "add_lua", 2);
         lua_pop(L, 1);
     }
     return count;

@@ -56,7 +56,8 @@ static void review(const Item *item) {
     lua_newtable(L);
     for (ShaderKind kind = 0; kind < SHADER_KINDS && !variant->settings.uses_lua; kind++) {
         const Lifted *lifted = &variant->lifted[kind];
-        if (!lifted->ir) add_remark(item, kind, lifted->refusal.place, lifted->refusal.message, "refusal");
+        if (!variant_is_native(variant, kind))
+            add_remark(item, kind, lifted->refusal.place, lifted->refusal.message, "refusal");
         EACH (slip, lifted->slips) add_remark(item, kind, slip->place, slip->text, slip_names[slip->kind]);
     }
     call_method(L, AT_STEP, "review", 1);
