@@ -69,6 +69,30 @@ for name, use_world in pairs {
   end)
 end
 
+it("reports the error of a frame's last try, and not one that a blank screen caused in its first", function()
+  local function needs_screen(i)
+    assert(collectgarbage "count" and tex2D(world.screen, i.screen_uv).r > 0, "the screen is blank")
+    return 1
+  end
+  local function fails(i)
+    local x = i.uv.x
+    while x > 0 do
+      x = x * x + 0.25
+    end
+    return x
+  end
+  local scene = Scene {
+    background = 0.5,
+    objects = {
+      { material = Material { screen = true, queue = 3000, fragment = needs_screen } },
+      { material = Material { screen = true, queue = 3100, fragment = fails } },
+    },
+  }
+  local is_drawn, problem = pcall(render, scene, { width = 1, height = 1, samples = 1 })
+  assert(not is_drawn)
+  support.holds(problem, "this loop is past the limit")
+end)
+
 it("comes to an end with a pass that gives a new function whenever it is asked", function()
   local function fresh(_, name)
     if name == "fragment" then return function(i) return tex2D(world.screen, i.screen_uv).rgb + 0.25 end end

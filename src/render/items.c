@@ -174,6 +174,7 @@ bool items_bind(DrawList *list) {
                                 get_flag(L, AT_STEP, "casts") ? NEEDS_DISCARDS : NEEDS_COLOR};
     list->bind = ++list->runtime->binds;
     list->items.count = 0;
+    list->failed = NULL;
     arena_release(&list->arena);
     placing_begin(list);
     push_key(L, "use");
