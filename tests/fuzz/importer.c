@@ -20,7 +20,7 @@ typedef struct {
 static bool find(const ImportHost *host, const char *name, const char *from, ImportSource *found, Error *error) {
     ImportSource input = ((const Host *)host)->input;
     const char *start = memrchr(input.text, '\f', input.size);
-    if (!*name) return fail(error, "%s names no file", from);
+    if (!*name) return error_set(error, "%s names no file", from);
     *found = start ? (ImportSource){name, start, (size_t)(input.text + input.size - start)} : input;
     return true;
 }
