@@ -17,6 +17,7 @@ local shade = require "render.shade"
 local shader = require "import.shaders"
 local slips = require "errors.slips"
 local stand_ins = require "shader.stand_ins"
+local tables = require "host.tables"
 local watch = require "host.watch"
 local world = require "shader.world"
 
@@ -216,16 +217,6 @@ local function wrong_result(path, result, wanted)
   )
 end
 
----@param t table?
----@return table
-local function snapshot(t)
-  local copy = {}
-  for key, value in next, t or {} do
-    copy[key] = value
-  end
-  return copy
-end
-
 ---@param a table?
 ---@param b table
 ---@return boolean
@@ -260,14 +251,14 @@ end
 ---@param path string
 ---@return Load
 function Project:run_material(path)
-  local load, globals = { path = path, files = {} }, snapshot(self.globals)
-  local readers, random_state = snapshot(self.readers), native.random_state(math.random)
+  local load, globals = { path = path, files = {} }, tables.copy(self.globals)
+  local readers, random_state = tables.copy(self.readers), native.random_state(math.random)
   for k, set in ipairs(readers) do
     readers[k] = set == self.files and load.files or set
   end
   local result = self:run_subject(path, readers)
   if not material.is(result) then wrong_result(path, result, "Material { ... }") end
-  load.material, load.as_loaded = result, { fields = snapshot(result), properties = snapshot(result.properties) }
+  load.material, load.as_loaded = result, { fields = tables.copy(result), properties = tables.copy(result.properties) }
   load.is_pure = same_fields(self.globals, globals) and native.random_state(math.random) == random_state
   return load
 end

@@ -5,6 +5,7 @@ local confine = require "host.confine"
 local errors = require "errors.messages"
 local standard = require "shader.standard"
 local support = require "shader.stand_ins"
+local tables = require "host.tables"
 
 local sandbox = {}
 
@@ -28,16 +29,6 @@ local BASIC = {
   "warn",
   "_VERSION",
 }
-
----@param library table
----@return table
-local function copy(library)
-  local own = {}
-  for name, value in pairs(library) do
-    own[name] = value
-  end
-  return own
-end
 
 --- A library with only some functions; the others say why they are gone.
 ---@param name string
@@ -175,14 +166,14 @@ function sandbox.new(project, trusted)
     pairs = standard.pairs,
     ipairs = standard.ipairs,
     print = quiet_print(project),
-    string = copy(string),
-    table = copy(table),
-    math = copy(math),
-    utf8 = copy(utf8),
-    coroutine = copy(coroutine),
-    os = copy(os),
-    io = copy(io),
-    debug = copy(debug),
+    string = tables.copy(string),
+    table = tables.copy(table),
+    math = tables.copy(math),
+    utf8 = tables.copy(utf8),
+    coroutine = tables.copy(coroutine),
+    os = tables.copy(os),
+    io = tables.copy(io),
+    debug = tables.copy(debug),
     package = {
       loaded = {},
       preload = {},

@@ -5,6 +5,7 @@ local material = require "scene.material"
 local mesh = require "scene.mesh"
 local properties = require "scene.properties"
 local state = require "scene.state"
+local tables = require "host.tables"
 
 --- Queues are drawn in rising order. Up to LAST_OPAQUE objects keep their order, and above it they go far to near.
 local OPAQUE, LAST_OPAQUE, TRANSPARENT = 2000, 2500, 3000
@@ -87,8 +88,7 @@ end
 ---@param name "screen"|"depth"
 function Description:add_read(number, name)
   local program = self.programs[number]
-  program.reads = { screen = program.reads.screen, depth = program.reads.depth } -- StepPasses keep the old table.
-  program.reads[name] = true
+  program.reads = tables.copy(program.reads, { [name] = true }) -- StepPasses keep the old table.
   for key in pairs(self.by_use) do
     self.by_use[key] = nil
   end

@@ -7,6 +7,7 @@ local limits = require "host.limits"
 local material = require "scene.material"
 local parts = require "render.parts"
 local support = require "shader.stand_ins"
+local tables = require "host.tables"
 
 ---@class DrawList: Walk
 ---@field instances Instances
@@ -75,7 +76,7 @@ function DrawList.of(context, owner, fields)
     if list.owner == owner and list.first_number == fields.first_number then return list end
   end
   local self, options, eye = setmetatable(fields, DrawList), context.options, context.setting.camera
-  self.owner, self.inputs, self.readers, self.relit = owner, context.history:known_inputs(owner), {}, {}
+  self.owner, self.inputs, self.readers, self.relit = owner, tables.copy(context.history.learned[owner]), {}, {}
   self.project, self.forced, self.described = options.project, options.properties, context.renderer.described
   self.place = self.place or context.setting.place
   self.eye, self.forward = eye.position, normalize(eye.target - eye.position)

@@ -2,6 +2,7 @@
 local native = require "native"
 local integral = require "shader.integral"
 local limits = require "host.limits"
+local tables = require "host.tables"
 local texture = require "scene.texture"
 
 local turned = integral.turned
@@ -120,12 +121,6 @@ end
 --- Gives a copy that sums no samples, for a step that needs only to know where a shader discards.
 ---@param lit Environment?
 ---@return Environment?
-function environment.unlit(lit)
-  local copy = lit and {}
-  for name, value in pairs(lit or {}) do
-    copy[name] = name == "groups" and 0 or value
-  end
-  return copy
-end
+function environment.unlit(lit) return lit and tables.copy(lit, { groups = 0 }) end
 
 return environment

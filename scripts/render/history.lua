@@ -33,17 +33,6 @@ function History:is_intact()
   return true
 end
 
---- Gives the buffers that only drawing has shown some objects to read.
----@param owner table
----@return table<Buffer, true>
-function History:known_inputs(owner)
-  local inputs = {}
-  for buffer in pairs(self.learned[owner] or {}) do
-    inputs[buffer] = true
-  end
-  return inputs
-end
-
 --- A buffer starts as zeros, or with what its namesake from before a reload holds.
 ---@param buffer Buffer
 function History:adopt(buffer)

@@ -2,6 +2,7 @@
 local color = require "shader.color"
 local errors = require "errors.messages"
 local lookup = require "shader.shadow_lookup"
+local tables = require "host.tables"
 
 local lights = {}
 
@@ -147,13 +148,7 @@ end
 --- `world.light` is a copy, as the compiler would tie a kernel to a table that it reaches in two ways.
 ---@param lamp Lamp? nil for darkness
 ---@return Lamp
-function lights.copy(lamp)
-  local copy = {}
-  for name, value in pairs(lamp or DARKNESS) do
-    copy[name] = value
-  end
-  return copy
-end
+function lights.copy(lamp) return tables.copy(lamp or DARKNESS) end
 
 ---@param lamps Lamp[]
 ---@return Lamp

@@ -1,6 +1,7 @@
 -- Marks the plain tables that scripts make into materials, scenes and properties. A script may read and change their
 -- metatables, as it must to copy one, so no two share a metatable: a change, such as a __gc, reaches no other.
 local native = require "native"
+local tables = require "host.tables"
 
 local metafield = native.metafield
 
@@ -12,11 +13,7 @@ local tags = {}
 ---@param methods table<string, function>?
 ---@return T
 function tags.set(t, name, methods)
-  local own = methods and {}
-  for key, method in pairs(methods or {}) do
-    own[key] = method
-  end
-  return setmetatable(t, { __name = name, __index = own })
+  return setmetatable(t, { __name = name, __index = methods and tables.copy(methods) })
 end
 
 ---@param value any

@@ -2,6 +2,7 @@
 local native = require "native"
 local errors = require "errors.messages"
 local spelling = require "errors.spelling"
+local tables = require "host.tables"
 
 local M = {}
 
@@ -106,15 +107,7 @@ end
 function M.changed(changes)
   local before, light = shown, rawget(object, "light")
   local screens = { screen = rawget(object, "screen"), depth = rawget(object, "depth") }
-  if changes then
-    local after = {}
-    for _, values in ipairs { before, changes } do
-      for name, value in pairs(values) do
-        after[name] = value
-      end
-    end
-    M.show(after)
-  end
+  if changes then M.show(tables.copy(before, changes)) end
   local function restore()
     M.show(before)
     M.place(light, screens)
