@@ -128,7 +128,6 @@ function FrameGraph:begin_scene()
       pivot = eye.target,
       dress = options.dress,
     }),
-    screens = {},
     background = options.alpha and float4(0) or float4(setting.background, 1),
     depth_curve = eye.ortho and float4(near - far, far, 0, 1) or float4(0, near, 1 - near / far, near / far),
     samples = options.samples,
@@ -140,24 +139,23 @@ end
 
 --- Plans the scene's objects. Each queue that reads the screen has all those before it drawn again, into a target.
 --- Opaque pixels are shaded once whatever lies behind them, so that costs little more than keeping every sample would.
----@param plain Step from begin_scene; it has no view and no probe
+---@param plain Step from begin_scene; it has no view, no probe and no screens
 ---@param for_post ScreenReads? what the post entries read, if there are any
 ---@return Screens?
 function FrameGraph:add_scene(plain, for_post)
-  local context, options = self.context, self.options
+  local context, options, by_queue = self.context, self.options, {}
   local casts = { occlusion(context) }
   casts[#casts + 1] = shadows(context)
-  local shown = plain:with({ is_shown = true, view = options.view, probe = options.probe }):bind()
+  local shown = plain:with({ is_shown = true, view = options.view, probe = options.probe, screens = by_queue }):bind()
   local needs_plain = #casts > 0 or next(plain.list.readers) or options.probe and for_post
   if options.view and needs_plain then plain:bind() end
   for _, fields in ipairs(casts) do
-    fields.screens = {} -- None is drawn yet.
     self:add(plain:with(fields))
   end
   local _, wanted = plain.list:screen_reads()
   for slot, queue in ipairs(native.keys(wanted)) do
-    local copy = plain:with { before_queue = queue, is_copy = true }
-    plain.screens[queue] = self:draw_screens(copy, wanted[queue], slot)
+    local copy = plain:with { before_queue = queue, is_copy = true, screens = by_queue }
+    by_queue[queue] = self:draw_screens(copy, wanted[queue], slot)
     self:add(copy)
   end
   shown.image, shown.display = context.image, self:display(for_post ~= nil)

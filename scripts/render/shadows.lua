@@ -31,14 +31,15 @@ end
 
 --- An orthographic camera's depths are kept shallow while shadows are cast, as src/raster/shadows.h asks.
 ---@param eye Camera
+---@param view float4x4
 ---@param aspect number
 ---@return table<string, any> changes to `world`
-local function shallow_projection(eye, aspect)
+local function shallow_projection(eye, view, aspect)
   if not eye.ortho then return {} end
   local reach = distance(eye.position, eye.target)
   local shallow = setmetatable({ near = reach - eye.ortho / 2, far = reach + eye.ortho / 2 }, { __index = eye })
   local projection = camera.projection(shallow --[[@as Camera]], aspect)
-  return { projection = projection, view_projection = mul(projection, camera.view(eye)) }
+  return { projection = projection, view_projection = mul(projection, view) }
 end
 
 --- Gives the step's fields, or nil if no light casts shadows.
@@ -69,7 +70,7 @@ return function(context)
       lookup.equip(lamp, casting[k])
     end
   end
-  local changes = shallow_projection(eye, aspect)
+  local changes = shallow_projection(eye, now.view, aspect)
   changes.environment = environment.unlit(now.environment)
   return { casting = casting, casts = true, changes = changes, finish = finish }
 end
